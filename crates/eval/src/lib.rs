@@ -1,0 +1,1 @@
+//! Compiles a resolved TLA+ spec to a model that can be searched.

@@ -1,0 +1,1 @@
+//! A TLA+ model checker that gives TLC's answers, without a JVM.

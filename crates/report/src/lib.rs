@@ -1,0 +1,1 @@
+//! What a model checking run says, in TLC's words.

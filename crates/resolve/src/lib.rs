@@ -1,0 +1,5 @@
+//! Name resolution and level checking for TLA+.
+
+mod spec;
+
+pub use spec::*;

@@ -1,0 +1,5 @@
+//! Deterministic parallel search of a state graph.
+
+mod model;
+
+pub use model::*;

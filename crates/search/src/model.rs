@@ -1,0 +1,99 @@
+//! All that the search knows about what it explores.
+
+use std::ops::ControlFlow;
+
+/// One of a model's actions. Ids ascend in the order in which successors are produced.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ActionId(pub u32);
+
+/// One of the things that a model checks. The model knows its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct CheckId(pub u32);
+
+/// A state graph, given by its initial states and its steps.
+pub trait Model: Sync {
+    /// A state is [`Model::width`] words.
+    type Word: Copy + Eq + Send + Sync;
+    type Error: Send;
+    type Worker<'m>: Worker<Word = Self::Word, Error = Self::Error> + Send
+    where
+        Self: 'm;
+
+    /// May be 0.
+    fn width(&self) -> usize;
+
+    /// Workers hold caches: make few, and keep them.
+    fn worker(&self) -> Self::Worker<'_>;
+
+    /// Whether evaluation has effects or reads the search's progress. If so, the search uses one thread, and settles
+    /// and checks each successor before the next is produced.
+    fn has_effects(&self) -> bool;
+
+    /// Whether [`Worker::check_step`] has anything to check.
+    fn checks_steps(&self) -> bool;
+
+    /// Told on the search's thread before each evaluation, if the model has effects.
+    fn observe(&self, _position: &Position) {}
+
+    /// Told `true` before workers run side by side, and `false` afterwards.
+    fn set_concurrent(&self, _is_concurrent: bool) {}
+
+    /// Whether this error only says that a worker, running beside others, met something that must happen in search
+    /// order. The search then does that phase of the batch again on one thread.
+    fn needs_order(&self, _error: &Self::Error) -> bool {
+        false
+    }
+}
+
+/// Where the search stands, as TLC counts it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Position {
+    /// Of the state being expanded or checked, from 1; 0 while initial states are computed.
+    pub level: u32,
+    pub depth: u32,
+    pub generated: u64,
+    pub distinct: u64,
+    pub queued: u64,
+}
+
+/// A state that the initial predicate or an action produced.
+#[derive(Clone, Copy, Debug)]
+pub struct Successor<'a, W> {
+    pub action: ActionId,
+    pub state: &'a [W],
+    /// Well mixed in all its bits. States with one fingerprint are the same state to the search.
+    pub fingerprint: u64,
+    /// False outside the constraints: such a state is counted and checked, but not stored or explored.
+    pub is_admitted: bool,
+}
+
+/// Receives states in the order in which they are produced.
+pub trait Sink<W> {
+    fn accept(&mut self, successor: Successor<'_, W>) -> ControlFlow<()>;
+
+    /// Counts `count` more generated states, each a repeat of one that this expansion has already given.
+    fn repeat(&mut self, count: u64);
+}
+
+/// One thread's means of evaluating a model.
+///
+/// Without effects, every method is a function of its arguments: traces are rebuilt by calling them again.
+pub trait Worker {
+    type Word;
+    type Error;
+
+    /// Returns `Ok` early if the sink breaks.
+    fn initial_states(&mut self, sink: &mut impl Sink<Self::Word>) -> Result<(), Self::Error>;
+
+    /// Returns `Ok` early if the sink breaks.
+    fn successors(&mut self, from: &[Self::Word], sink: &mut impl Sink<Self::Word>) -> Result<(), Self::Error>;
+
+    /// The first invariant that the state violates.
+    fn check_state(&mut self, state: &[Self::Word]) -> Result<Option<CheckId>, Self::Error>;
+
+    /// The first property of initial states that the state violates.
+    fn check_initial(&mut self, state: &[Self::Word]) -> Result<Option<CheckId>, Self::Error>;
+
+    /// The first action property that the step violates.
+    fn check_step(&mut self, from: &[Self::Word], to: &[Self::Word]) -> Result<Option<CheckId>, Self::Error>;
+}

@@ -1,0 +1,46 @@
+//! What is wrong with a user's file, and where.
+
+use crate::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// A message about the source, which every later stage lowers its own errors to.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Diagnostic {
+    pub severity: Severity,
+    /// A stable name for the kind of mistake, such as `unknown-name`.
+    pub code: &'static str,
+    pub message: String,
+    pub span: Option<Span>,
+    /// Other places that matter, each with the reason.
+    pub related: Vec<(Span, String)>,
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn error(code: &'static str, span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
+        let (span, message) = (span.into(), message.into());
+        Self { severity: Severity::Error, code, message, span, related: Vec::new(), help: None }
+    }
+
+    pub fn warning(code: &'static str, span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(code, span, message) }
+    }
+
+    #[must_use]
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    #[must_use]
+    pub fn with_related(mut self, span: Span, reason: impl Into<String>) -> Self {
+        self.related.push((span, reason.into()));
+        self
+    }
+}

@@ -1,0 +1,1 @@
+//! Immutable, hash-consed TLA+ values.

@@ -1,0 +1,1 @@
+//! The pest grammars of TLA+ and of TLC's configuration files.
