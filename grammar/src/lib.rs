@@ -1,1 +1,8 @@
-//! The pest grammars of TLA+ and of TLC's configuration files.
+//! The pest grammar of TLA+ text, which TLC's configuration files share.
+//!
+//! It says where modules, comments and tokens begin and end. How tokens nest depends on their columns and on ranges of
+//! precedence, which a PEG cannot express, so `primed-syntax` builds the tree.
+
+#[derive(pest_derive::Parser)]
+#[grammar = "tla.pest"]
+pub struct Grammar;

@@ -3,20 +3,22 @@
 //! Operator symbols are in their canonical spelling: see [`crate::canonical_operator`]. A chain such as `a + b + c` is
 //! as deep as it is long, so code that recurses over expressions must be able to grow its stack.
 
-use crate::Span;
+use crate::{Diagnostic, Span};
 
 /// Everything in one `.tla` file.
 #[derive(Debug)]
 pub struct ParsedFile {
     /// The top-level modules in text order. Never empty.
     pub modules: Vec<ParsedModule>,
+    /// The modules after the first that do not parse, by name. Each is an error only if something uses it.
+    pub broken: Vec<(String, Diagnostic)>,
 }
 
 #[derive(Debug)]
 pub struct ParsedModule {
     pub module: Module,
     /// The texts that SANY interns while it reads the module, each once, in that order. A string literal appears
-    /// first as written, and then as its value.
+    /// with its quotes, so its value is not among them.
     pub token_texts: Vec<String>,
 }
 
@@ -133,12 +135,21 @@ pub enum ExprKind {
     /// SANY locates this at the expression inside.
     Parenthesized(Box<Expr>),
     /// `name(params) :: body`
-    Label { name: Name, params: Vec<Name>, body: Box<Expr> },
+    Label {
+        name: Name,
+        params: Vec<Name>,
+        body: Box<Expr>,
+    },
     /// Only as an argument, or on the right of `<-`.
     Lambda(Vec<Name>, Box<Expr>),
     Bounded(Binder, Vec<Bound>, Box<Expr>),
     /// `is_tuple` is for `CHOOSE <<x, y>> : body`.
-    Unbounded { binder: Binder, names: Vec<Name>, is_tuple: bool, body: Box<Expr> },
+    Unbounded {
+        binder: Binder,
+        names: Vec<Name>,
+        is_tuple: bool,
+        body: Box<Expr>,
+    },
     Set(Vec<Expr>),
     Tuple(Vec<Expr>),
     Record(Vec<(Name, Expr)>),
@@ -150,10 +161,21 @@ pub enum ExprKind {
     /// `r.name`
     Field(Box<Expr>, Name),
     Except(Box<Expr>, Vec<Update>),
-    If { condition: Box<Expr>, then: Box<Expr>, otherwise: Box<Expr> },
-    Case { arms: Vec<(Expr, Expr)>, other: Option<Box<Expr>> },
+    If {
+        condition: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Box<Expr>,
+    },
+    Case {
+        arms: Vec<(Expr, Expr)>,
+        other: Option<Box<Expr>>,
+    },
     Let(Vec<Unit>, Box<Expr>),
-    Subscripted { form: Subscripted, action: Box<Expr>, subscript: Box<Expr> },
+    Subscripted {
+        form: Subscripted,
+        action: Box<Expr>,
+        subscript: Box<Expr>,
+    },
     /// Only as a theorem, a step's assertion or a hypothesis, perhaps under a label.
     AssumeProve(Box<AssumeProve>),
 }
@@ -323,7 +345,10 @@ pub enum StepKind {
     Pick(Bindings, Expr),
     Case(Expr),
     /// `body` may be an [`ExprKind::AssumeProve`].
-    Assert { is_suffices: bool, body: Expr },
+    Assert {
+        is_suffices: bool,
+        body: Expr,
+    },
     Qed,
 }
 

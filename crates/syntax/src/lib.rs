@@ -1,28 +1,43 @@
 //! TLA+ modules and configuration files, from text to syntax trees.
+//!
+//! The pest grammar cuts text into tokens. A parser that never backtracks then builds the tree, since it can see the
+//! tokens' columns and the operators' ranges of precedence. Time is linear in the size of the text.
 
 pub mod ast;
 pub mod config;
+mod config_parser;
 mod diagnostic;
+mod lexer;
+mod operators;
+mod parser;
 mod source;
+mod token;
 
+pub use config_parser::{parse_config, parse_embedded_config};
 pub use diagnostic::{Diagnostic, Severity};
+pub use operators::canonical_operator;
+pub use parser::parse_modules;
 pub use source::{FileId, Position, SourceFile, Sources, Span};
 
-pub fn parse_modules(_file: FileId, _text: &str) -> Result<ast::ParsedFile, Diagnostic> {
-    todo!()
+/// The size of the largest file that is parsed.
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// How deep expressions may lie inside one another. The length of a list or of a chain `a + b + c` does not count.
+pub const MAX_EXPRESSION_DEPTH: usize = 10_000;
+
+/// How deep modules, proofs, and the sets of a configuration file may nest.
+pub const MAX_BLOCK_DEPTH: usize = 100;
+
+fn check_size(file: FileId, text: &str) -> Result<(), Diagnostic> {
+    if text.len() <= MAX_FILE_BYTES {
+        return Ok(());
+    }
+    let message = format!("this file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
+    Err(Diagnostic::error("file-too-large", Span { file, start: 0, end: 0 }, message))
 }
 
-pub fn parse_config(_file: FileId, _text: &str) -> Result<config::Config, Diagnostic> {
-    todo!()
-}
-
-pub fn parse_embedded_config(_file: FileId, _text: &str, _name: &str) -> Result<Option<config::Config>, Diagnostic> {
-    todo!()
-}
-
-/// The spelling that the syntax tree uses for an operator symbol: `\cup` gives `\union`.
-pub fn canonical_operator(_symbol: &str) -> Option<&'static str> {
-    todo!()
+fn too_deep(span: Span, what: &str, limit: usize) -> Diagnostic {
+    Diagnostic::error("nested-too-deeply", span, format!("{what} are nested more than {limit} deep here"))
 }
 
 fn with_stack<T>(work: impl FnOnce() -> T) -> T {

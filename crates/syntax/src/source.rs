@@ -1,6 +1,9 @@
 //! Source texts, and places in them.
 
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use crate::lexer;
 
 /// A file of a [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -12,6 +15,14 @@ pub struct Span {
     pub file: FileId,
     pub start: u32,
     pub end: u32,
+}
+
+impl Span {
+    /// From the start of this span to the end of `last`.
+    #[must_use]
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end, ..self }
+    }
 }
 
 /// A line and a column as SANY counts them, both from 1.
@@ -32,11 +43,14 @@ pub struct SourceFile {
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
     files: Vec<SourceFile>,
+    /// One for each file, made when first needed.
+    lines: Vec<OnceLock<Lines>>,
 }
 
 impl Sources {
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<Arc<str>>) -> FileId {
         self.files.push(SourceFile { name: name.into(), text: text.into() });
+        self.lines.push(OnceLock::new());
         FileId(self.files.len() as u32 - 1)
     }
 
@@ -48,8 +62,69 @@ impl Sources {
         &self.file(span.file).text[span.start as usize..span.end as usize]
     }
 
-    /// The positions of a span's first and last characters.
-    pub fn range(&self, _span: Span) -> (Position, Position) {
-        todo!()
+    /// The positions of a span's first and last characters, as TLC prints them.
+    ///
+    /// SANY reads each module after a file's first as a file of its own, so such a module's lines count from its
+    /// header. To send a reader to a place in the file, use [`Sources::position`].
+    pub fn range(&self, span: Span) -> (Position, Position) {
+        let last = self.text(span).char_indices().next_back().map_or(0, |(offset, _)| offset);
+        let lines_before = self.lines(span.file).before_module_at(span.start as usize);
+        let locate = |offset| {
+            let position = self.position(span.file, offset);
+            Position { line: position.line - lines_before, ..position }
+        };
+        (locate(span.start), locate(span.start + last as u32))
     }
+
+    /// The position in its file of the character at a byte offset.
+    pub fn position(&self, file: FileId, offset: u32) -> Position {
+        let lines = self.lines(file);
+        let line = lines.index_of(offset as usize);
+        let before = &self.file(file).text.as_bytes()[lines.starts[line]..offset as usize];
+        Position { line: line as u32 + 1, column: column_after(1, before) }
+    }
+
+    fn lines(&self, file: FileId) -> &Lines {
+        self.lines[file.0 as usize].get_or_init(|| Lines::new(&self.file(file).text))
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Lines {
+    starts: Vec<usize>,
+    later_modules: Vec<Range<usize>>,
+}
+
+impl Lines {
+    fn new(text: &str) -> Self {
+        let bytes = text.as_bytes();
+        let ends_line = |&at: &usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
+        let starts = std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|at| at + 1)).collect();
+        // Nearly every file has one module, and need not be read again.
+        let may_have_several = text.matches("MODULE").nth(1).is_some();
+        let later_modules =
+            if may_have_several { lexer::modules(text).skip(1).map(|module| module.extent).collect() } else { vec![] };
+        Self { starts, later_modules }
+    }
+
+    fn index_of(&self, offset: usize) -> usize {
+        self.starts.partition_point(|&start| start <= offset) - 1
+    }
+
+    fn before_module_at(&self, offset: usize) -> u32 {
+        let module = self.later_modules.iter().find(|module| module.contains(&offset));
+        module.map_or(0, |module| self.index_of(module.start) as u32)
+    }
+}
+
+/// The column that follows UTF-8 `text`, which starts in `column`. As in SANY, a column is a UTF-16 unit and tab stops
+/// are eight apart.
+pub(crate) fn column_after(column: u32, text: &[u8]) -> u32 {
+    text.iter().fold(column, |column, byte| match byte {
+        b'\n' | b'\r' => 1,
+        b'\t' => column.next_multiple_of(8) + 1,
+        0x80..=0xBF => column,
+        0xF0.. => column + 2,
+        _ => column + 1,
+    })
 }
