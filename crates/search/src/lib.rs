@@ -1,5 +1,37 @@
 //! Deterministic parallel search of a state graph.
+//!
+//! [`search`] explores a [`Model`] breadth first. With any number of workers, the outcome is that of one worker who
+//! handles each successor the moment it is produced. The queue is taken in batches, each cut into chunks:
+//!
+//! 1. *Expand*, by chunk: produce the successors, and drop those that were seen before the batch.
+//! 2. *Settle*, by shard of the seen set: insert the rest in search order, so that the first arrival is the new one.
+//! 3. *Review*, by chunk: run the checks, and pack the new states for the queue.
+//! 4. *Commit*, on one thread: add up the chunks in order, as far as the first fault.
+//!
+//! A thread that works alone settles while it expands. Of an explored state, only its fingerprint and about two bytes
+//! of parent link are kept; traces are rebuilt by replay.
 
+mod breadth_first;
+mod chunk;
+mod crew;
+mod expand;
+mod ledger;
 mod model;
+mod observer;
+mod outcome;
+mod outdegree;
+mod pace;
+mod queue;
+mod replay;
+mod review;
+mod seen;
+#[cfg(test)]
+mod tests;
+mod trail;
 
+pub use breadth_first::{Options, search};
+pub use crew::STACK_BYTES;
 pub use model::*;
+pub use observer::{Event, Observer};
+pub use outcome::{Counts, Failure, Fault, Outcome, Stage, Step, Trace, Verdict};
+pub use outdegree::Outdegree;

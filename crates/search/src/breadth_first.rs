@@ -1,0 +1,313 @@
+//! The search loop: level by level, batch by batch, through the phases that the crate's header describes.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use crate::chunk::{Chunk, Fate, Halt, settle};
+use crate::crew::Crew;
+use crate::expand::{Collector, Host, Rules};
+use crate::ledger::{Ledger, Scene};
+use crate::pace::{Pace, Tuning};
+use crate::queue::{Parents, Queue};
+use crate::replay::Replay;
+use crate::review::Review;
+use crate::seen::Seen;
+use crate::trail::StateId;
+use crate::{Event, Fault, Model, Observer, Outcome, Verdict};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// The most threads to use, counting the calling one.
+    pub workers: usize,
+    pub check_deadlock: bool,
+}
+
+/// Explores the model breadth first, up to its first fault.
+///
+/// The calling thread does its share of evaluation: see [`STACK_BYTES`](crate::STACK_BYTES).
+///
+/// # Panics
+/// If a worker does, on any thread.
+pub fn search<M: Model>(model: &M, options: &Options, observer: &mut dyn Observer) -> Outcome<M::Word, M::Error> {
+    search_with(model, options, Tuning::default(), observer)
+}
+
+pub(crate) fn search_with<M: Model>(
+    model: &M,
+    options: &Options,
+    tuning: Tuning,
+    observer: &mut dyn Observer,
+) -> Outcome<M::Word, M::Error> {
+    let has_effects = model.has_effects();
+    let workers = if has_effects { 1 } else { options.workers.clamp(1, rayon::max_num_threads()) };
+    let mut search = Search {
+        model,
+        observer,
+        has_effects,
+        check_deadlock: options.check_deadlock,
+        tuning,
+        pace: Pace::default(),
+        crew: Crew::new(model, workers),
+        seen: Seen::for_workers(workers),
+        ledger: Ledger::new(model.width()),
+        chunks: Vec::new(),
+        filled: 0,
+        next_milestone: 2,
+        scene: None,
+    };
+    let is_complete = search.explore().is_continue();
+    search.conclude(is_complete)
+}
+
+type Runs<'q, M> = [Parents<'q, <M as Model>::Word>];
+
+/// Its methods break when the search is over: at a fault, which is left in `scene`, or at the observer's wish.
+struct Search<'m, 'o, M: Model> {
+    model: &'m M,
+    observer: &'o mut dyn Observer,
+    has_effects: bool,
+    check_deadlock: bool,
+    tuning: Tuning,
+    pace: Pace,
+    crew: Crew<'m, M>,
+    seen: Seen,
+    ledger: Ledger<M::Word>,
+    /// The first `filled` await review. The rest are kept for their memory.
+    chunks: Vec<Chunk<M::Word, M::Error>>,
+    filled: usize,
+    /// The next count of initial states to announce.
+    next_milestone: u64,
+    scene: Option<Scene<M::Word, M::Error>>,
+}
+
+impl<M: Model> Search<'_, '_, M> {
+    fn explore(&mut self) -> ControlFlow<()> {
+        let root = [Parents::root()];
+        self.expand_alone(&root)?;
+        self.finish_initial_batch(&root)?;
+        let counts = self.ledger.counts();
+        self.observer.event(Event::InitialStatesDone { generated: counts.generated, distinct: counts.distinct });
+
+        let mut queue = Queue::new(self.model.width());
+        while self.ledger.counts().queued > 0 {
+            self.observer.progress(&self.ledger.counts())?;
+            if queue.len() == 0 {
+                self.ledger.descend(&mut queue);
+            }
+            self.explore_batch(&mut queue)?;
+        }
+        Continue(())
+    }
+
+    fn explore_batch(&mut self, queue: &mut Queue<M::Word>) -> ControlFlow<()> {
+        let expanded = self.ledger.expanded;
+        let size = self.tuning.batch_size(queue.len(), expanded, self.ledger.generated);
+        self.paced(size, |search, is_shared| {
+            let grain = if is_shared { search.tuning.chunk_size(size, search.crew.size()) } else { size };
+            let runs = queue.front(expanded + 1, size, grain);
+            let is_expanded = is_shared && search.try_expand_together(&runs);
+            if !is_expanded {
+                search.expand_alone(&runs)?;
+            }
+            search.finish_batch(&runs, is_shared)
+        })?;
+        self.ledger.expanded = expanded + size as u64;
+        queue.consume(size);
+        Continue(())
+    }
+
+    /// Tells `work` whether to share a batch of so many states between threads.
+    fn paced(&mut self, states: usize, work: impl FnOnce(&mut Self, bool) -> ControlFlow<()>) -> ControlFlow<()> {
+        if self.crew.size() == 1 {
+            return work(self, false);
+        }
+        if self.pace.is_worth_sharing(states, &self.tuning) && self.crew.muster() {
+            self.pace.record_shared();
+            return work(self, true);
+        }
+        let start = self.observer.now();
+        work(self, false)?;
+        self.pace.record_alone(states, start, self.observer.now());
+        Continue(())
+    }
+
+    fn rules(&self, is_initial: bool) -> Rules {
+        let burst = if is_initial { self.tuning.initial_chunk } else { self.tuning.burst };
+        Rules {
+            width: self.model.width(),
+            check_deadlock: self.check_deadlock,
+            keeps_seen: !is_initial && self.model.checks_steps(),
+            burst: if self.has_effects { 1 } else { burst },
+        }
+    }
+
+    fn make_chunks(&mut self, count: usize) {
+        if self.chunks.len() < count {
+            self.chunks.resize_with(count, Chunk::default);
+        }
+    }
+
+    /// Expands and settles a batch on this thread.
+    fn expand_alone(&mut self, runs: &Runs<M>) -> ControlFlow<()> {
+        let mut kit = self.crew.lend();
+        let mut flow = Continue(());
+        for (run, &parents) in runs.iter().enumerate() {
+            self.make_chunks(self.filled + 1);
+            let mut chunk = std::mem::take(&mut self.chunks[self.filled]);
+            chunk.reset(run);
+            let rules = self.rules(parents.is_root());
+            let host = Alone { search: self, runs };
+            flow = Collector::new(rules, host, &mut kit.recent, &mut chunk).expand(&mut kit.worker, parents);
+            let is_halted = chunk.halt.is_some();
+            self.file(&mut chunk);
+            if is_halted || flow.is_break() {
+                break;
+            }
+        }
+        self.crew.take_back(kit);
+        flow
+    }
+
+    /// Lines a settled chunk up for review, and leaves an empty one in its place.
+    fn file(&mut self, chunk: &mut Chunk<M::Word, M::Error>) {
+        let run = chunk.run;
+        self.make_chunks(self.filled + 1);
+        std::mem::swap(chunk, &mut self.chunks[self.filled]);
+        self.filled += 1;
+        chunk.reset(run);
+    }
+
+    /// Expands and settles a batch on all threads. Has no effect, and returns false, if it must be expanded in order:
+    /// because the model says so, or because one state has too many successors to hold unchecked.
+    fn try_expand_together(&mut self, runs: &Runs<M>) -> bool {
+        self.make_chunks(runs.len());
+        let (rules, seen) = (self.rules(false), &self.seen);
+        let first_break = self.crew.share(&mut self.chunks[..runs.len()], |seat, run, chunk| {
+            let kit = seat.kit();
+            chunk.reset(run);
+            Collector::new(rules, seen, &mut kit.recent, chunk).expand(&mut kit.worker, runs[run])?;
+            chunk.stake_claims(seen.shards.len());
+            if chunk.halt.is_some() { Break(()) } else { Continue(()) }
+        });
+        if first_break.is_some_and(|run| self.chunks[run].halt.as_ref().is_none_or(|halt| self.needs_order(halt))) {
+            self.crew.forget_recent();
+            return false;
+        }
+        self.filled = first_break.map_or(runs.len(), |run| run + 1);
+        let claims: Vec<_> = self.chunks[..self.filled].iter().map(|chunk| &chunk.claims).collect();
+        self.crew.share(&mut self.seen.shards, |_, index, shard| {
+            settle(&claims, index, shard);
+            Continue(())
+        });
+        true
+    }
+
+    fn needs_order(&self, halt: &Halt<M::Error>) -> bool {
+        matches!(&halt.fault, Fault::Error { error, .. } if self.model.needs_order(error))
+    }
+
+    /// Reviews and commits the filled chunks.
+    fn finish_batch(&mut self, runs: &Runs<M>, is_shared: bool) -> ControlFlow<()> {
+        let filled = std::mem::take(&mut self.filled);
+        let review = Review {
+            model: self.model,
+            runs,
+            last_family: self.ledger.last_family,
+            position: self.has_effects.then(|| self.ledger.position()),
+        };
+        let mut reviewed = 0;
+        if is_shared {
+            let chunks = &mut self.chunks[..filled];
+            let first_break = self.crew.share(chunks, |seat, _, chunk| review.run(&mut seat.kit().worker, chunk));
+            let needs_order =
+                |&index: &usize| self.chunks[index].harvest.halt.iter().any(|halt| self.needs_order(halt));
+            reviewed = first_break.filter(needs_order).unwrap_or(filled);
+        }
+        for (index, chunk) in self.chunks[..filled].iter_mut().enumerate() {
+            if index >= reviewed {
+                // The commit meets the same fault.
+                let _ = review.run(&mut self.crew.lead.kit().worker, chunk);
+            }
+            let parents = runs[chunk.run];
+            if let Err(scene) = self.ledger.commit(chunk, parents) {
+                self.scene = Some(scene);
+                return Break(());
+            }
+        }
+        Continue(())
+    }
+
+    fn finish_initial_batch(&mut self, root: &Runs<M>) -> ControlFlow<()> {
+        let chunks = &self.chunks[..self.filled];
+        let states = chunks.iter().map(|chunk| chunk.candidates.len()).sum();
+        if self.has_effects {
+            // The announcement comes before anything that the state's checks print.
+            self.announce_milestones(chunks.iter().fold(self.ledger.generated, |sum, chunk| sum + chunk.generated));
+        }
+        let flow = self.paced(states, |search, is_shared| search.finish_batch(root, is_shared));
+        self.announce_milestones(self.ledger.generated);
+        flow
+    }
+
+    fn announce_milestones(&mut self, generated: u64) {
+        while self.next_milestone < generated {
+            self.observer.event(Event::InitialProgress { generated: self.next_milestone });
+            self.next_milestone = self.next_milestone.saturating_mul(2);
+        }
+    }
+
+    fn tell_position(&self) {
+        if self.has_effects {
+            self.model.observe(&self.ledger.position());
+        }
+    }
+
+    fn conclude(mut self, is_complete: bool) -> Outcome<M::Word, M::Error> {
+        let verdict = match self.scene {
+            Some(scene) => {
+                let worker = &mut self.crew.lead.kit().worker;
+                let replay = Replay { model: self.model, worker, position: self.ledger.position() };
+                Verdict::Failed(replay.explain(scene, &self.ledger.trail))
+            }
+            None if is_complete => Verdict::Complete,
+            None => Verdict::Incomplete,
+        };
+        Outcome { verdict, counts: self.ledger.counts(), outdegree: self.ledger.outdegree() }
+    }
+}
+
+/// Hosts a thread that has the search to itself, and so can insert states, and check them in mid-expansion.
+struct Alone<'a, 'm, 'o, M: Model> {
+    search: &'a mut Search<'m, 'o, M>,
+    runs: &'a Runs<'a, M>,
+}
+
+impl<M: Model> Host<M::Word, M::Error> for Alone<'_, '_, '_, M> {
+    #[inline]
+    fn seen(&self) -> &Seen {
+        &self.search.seen
+    }
+
+    #[inline]
+    fn look_up(&mut self, fingerprint: u64) -> Fate {
+        if self.search.seen.shard_mut(fingerprint).insert(fingerprint) { Fate::New } else { Fate::Seen }
+    }
+
+    #[inline]
+    fn before_expanding(&mut self, parent: StateId) {
+        self.search.ledger.expanded = parent;
+        self.search.tell_position();
+    }
+
+    fn drain(&mut self, chunk: &mut Chunk<M::Word, M::Error>) -> ControlFlow<()> {
+        let search = &mut *self.search;
+        search.file(chunk);
+        if !self.runs[chunk.run].is_root() {
+            search.finish_batch(self.runs, false)?;
+        } else if search.has_effects || search.filled >= search.tuning.initial_chunks(search.ledger.generated) {
+            search.finish_initial_batch(self.runs)?;
+            search.observer.progress(&search.ledger.counts())?;
+        }
+        search.tell_position();
+        Continue(())
+    }
+}

@@ -1,0 +1,105 @@
+//! The record of the search so far. Chunks are committed to it in search order, which makes the outcome deterministic.
+
+use crate::chunk::{Chunk, Fate};
+use crate::outdegree::Tally;
+use crate::queue::{Parents, Queue};
+use crate::review::Family;
+use crate::trail::{ROOT, StateId, Trail};
+use crate::{Counts, Fault, Outdegree, Position};
+
+/// A fault, with all that is known of the way to it before any replay.
+pub(crate) struct Scene<W, E> {
+    pub fault: Fault<E>,
+    /// The state that was being expanded, unless initial states were being computed.
+    pub parent: Option<(StateId, Vec<W>)>,
+    /// The state that failed a check.
+    pub culprit: Option<Vec<W>>,
+}
+
+pub(crate) struct Ledger<W> {
+    width: usize,
+    /// Of the states being expanded.
+    level: u32,
+    depth: u32,
+    pub generated: u64,
+    distinct: u64,
+    /// The last state to have left the queue, and so the number of those that have.
+    pub expanded: StateId,
+    /// A new successor that fails a check is distinct, but is never queued.
+    is_last_unqueued: bool,
+    next_level: Queue<W>,
+    pub trail: Trail,
+    tally: Tally,
+    pub last_family: Family,
+}
+
+impl<W: Copy> Ledger<W> {
+    pub fn new(width: usize) -> Self {
+        Self {
+            width,
+            level: 0,
+            depth: 0,
+            generated: 0,
+            distinct: 0,
+            expanded: ROOT,
+            is_last_unqueued: false,
+            next_level: Queue::new(width),
+            trail: Trail::default(),
+            tally: Tally::default(),
+            last_family: Family::default(),
+        }
+    }
+
+    /// Swaps the exhausted queue of one level for that of the next.
+    pub fn descend(&mut self, queue: &mut Queue<W>) {
+        self.level += 1;
+        std::mem::swap(&mut self.next_level, queue);
+    }
+
+    /// Adds a reviewed chunk, as far as its first fault.
+    pub fn commit<E>(&mut self, chunk: &mut Chunk<W, E>, parents: Parents<W>) -> Result<(), Scene<W, E>> {
+        let harvest = &mut chunk.harvest;
+        if harvest.states.count() > 0 {
+            self.depth = self.level + 1;
+            self.distinct += harvest.states.count() as u64;
+            self.last_family = harvest.last_family;
+            self.next_level.append(&mut harvest.states);
+            self.trail.append(&harvest.links);
+            if !parents.is_root() {
+                self.tally.absorb(&mut harvest.tally);
+            }
+        }
+        let halt = harvest.halt.take().or(chunk.halt.take());
+        let culprit = halt.as_ref().and_then(|halt| halt.candidate);
+        let generated = culprit.map_or(chunk.generated, |index| chunk.candidates[index].generated);
+        self.generated = self.generated.saturating_add(generated);
+        let Some(halt) = halt else { return Ok(()) };
+
+        self.expanded = parents.id(halt.parent);
+        self.is_last_unqueued =
+            !parents.is_root() && culprit.is_some_and(|index| chunk.candidates[index].fate == Fate::New);
+        Err(Scene {
+            fault: halt.fault,
+            parent: (!parents.is_root()).then(|| (self.expanded, parents.state(halt.parent).to_vec())),
+            culprit: culprit.map(|index| chunk.state(index, self.width).to_vec()),
+        })
+    }
+
+    pub fn counts(&self) -> Counts {
+        Counts {
+            generated: self.generated,
+            distinct: self.distinct,
+            queued: self.distinct - self.expanded - u64::from(self.is_last_unqueued),
+            depth: self.depth.max(u32::from(self.generated > 0)),
+        }
+    }
+
+    pub fn position(&self) -> Position {
+        let Counts { generated, distinct, queued, depth } = self.counts();
+        Position { level: self.level, depth, generated, distinct, queued }
+    }
+
+    pub fn outdegree(&self) -> Option<Outdegree> {
+        self.tally.statistics(self.expanded)
+    }
+}

@@ -1,0 +1,92 @@
+//! How much of the queue to take at once, and whether to share it between threads.
+
+use std::time::Duration;
+
+/// For a search without a clock.
+const GUESSED_TIME_PER_STATE: Duration = Duration::from_micros(2);
+/// Every so often a narrow batch is left to one thread, to learn what a state costs now.
+const SHARED_BATCHES_PER_MEASUREMENT: u32 = 64;
+/// Enough for threads to finish together even if states differ widely in cost.
+const CHUNKS_PER_THREAD: usize = 16;
+
+/// Sizes that affect only speed. Tests shrink them to reach every path with small graphs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tuning {
+    pub least_batch: usize,
+    /// About how many states a full batch generates.
+    pub batch_yield: u64,
+    pub most_chunk: usize,
+    /// How many initial states make a chunk.
+    pub initial_chunk: u64,
+    /// How many successors of one state are produced before any is checked.
+    pub burst: u64,
+    /// How much work is done before threads are started.
+    pub warm_up: Duration,
+    /// How long a batch must take to be worth sharing.
+    pub least_shared: Duration,
+    /// A batch of this many states is worth sharing however cheap they were before.
+    pub wide_batch: usize,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            least_batch: 512,
+            batch_yield: 1 << 18,
+            most_chunk: 256,
+            initial_chunk: 64,
+            burst: 1 << 20,
+            warm_up: Duration::from_millis(2),
+            least_shared: Duration::from_micros(100),
+            wide_batch: 1024,
+        }
+    }
+}
+
+impl Tuning {
+    /// Batches grow with the search, which bounds the work done beyond a fault. They depend on neither the clock nor
+    /// the worker count, because they decide how expansions and checks interleave, and a model may notice that.
+    pub fn batch_size(&self, left_in_level: usize, expanded: u64, generated: u64) -> usize {
+        let outdegree = (generated / expanded.max(1)).max(4);
+        let most = ((expanded / 4).min(self.batch_yield / outdegree) as usize).max(self.least_batch);
+        left_in_level.div_ceil(left_in_level.div_ceil(most))
+    }
+
+    /// How many chunks of initial states make a batch.
+    pub fn initial_chunks(&self, generated: u64) -> usize {
+        let states = (generated / 4).min(self.batch_yield / 8).max(self.least_batch as u64);
+        states.div_ceil(self.initial_chunk) as usize
+    }
+
+    pub fn chunk_size(&self, batch: usize, threads: usize) -> usize {
+        batch.div_ceil(threads * CHUNKS_PER_THREAD).min(self.most_chunk)
+    }
+}
+
+/// Learns what a state costs from the batches that run on one thread.
+#[derive(Default)]
+pub(crate) struct Pace {
+    worked: Duration,
+    time_per_state: Duration,
+    shared_in_a_row: u32,
+}
+
+impl Pace {
+    pub fn is_worth_sharing(&self, states: usize, tuning: &Tuning) -> bool {
+        let expected = self.time_per_state.saturating_mul(states as u32);
+        let is_slow = expected >= tuning.least_shared && self.shared_in_a_row < SHARED_BATCHES_PER_MEASUREMENT;
+        states > 1 && self.worked.saturating_add(expected) >= tuning.warm_up && (is_slow || states >= tuning.wide_batch)
+    }
+
+    pub fn record_shared(&mut self) {
+        self.shared_in_a_row = self.shared_in_a_row.saturating_add(1);
+    }
+
+    pub fn record_alone(&mut self, states: usize, start: Option<Duration>, end: Option<Duration>) {
+        let states = states.max(1) as u32;
+        let taken = start.zip(end).map_or(GUESSED_TIME_PER_STATE * states, |(start, end)| end.saturating_sub(start));
+        self.worked = self.worked.saturating_add(taken);
+        self.time_per_state = taken / states;
+        self.shared_in_a_row = 0;
+    }
+}
