@@ -1,1 +1,35 @@
 //! What a model checking run says, in TLC's words.
+//!
+//! A run is a series of [`Event`]s, which a [`Printer`] writes as TLC's standard output. No other crate knows that
+//! wording, TLC's message codes or its exit statuses. Values arrive as their one-line text and are wrapped here; times
+//! arrive from the caller.
+//!
+//! ```
+//! use primed_report::{Error, Event, Printer, State, Style};
+//!
+//! let state = State::from_iter([("x", "1")]);
+//! let error = Error::InitialInvariantViolated { name: "Even".into(), state };
+//! assert_eq!(error.exit_status().code(), 12);
+//!
+//! let mut printer = Printer::new(Vec::new(), Style::default());
+//! printer.print(&Event::Error(error))?;
+//! assert_eq!(printer.into_inner(), b"Error: Invariant Even is violated by the initial state:\nx = 1\n\n");
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod error;
+mod event;
+mod message;
+mod printer;
+mod state;
+mod text;
+mod warning;
+mod wrap;
+
+pub use error::{Error, ExitStatus};
+pub use event::{Counts, Event, Rates};
+pub use printer::{Printer, Style};
+pub use state::{Label, Location, State};
+pub use text::Timestamp;
+pub use warning::Warning;
+pub use wrap::{DEFAULT_WIDTH, wrap};
