@@ -1,5 +1,83 @@
 //! Name resolution and level checking for TLA+.
+//!
+//! [`resolve`] works in three passes. It loads the modules that the root needs, turns every name into an id, and
+//! then checks levels. It accepts and rejects what SANY does.
 
+mod builtins;
+mod imports;
+mod levels;
+mod library;
+mod load;
+mod names;
+mod notes;
+mod order;
 mod spec;
 
+use primed_syntax::{Diagnostic, FileId, Severity, Sources};
 pub use spec::*;
+
+/// Where the modules that a spec names come from.
+pub trait Loader {
+    /// The file name and the text of a module, or `None` if there is no such file.
+    ///
+    /// # Errors
+    /// The reason why a file that exists cannot be read.
+    fn load(&mut self, module: &str) -> Result<Option<(String, String)>, String>;
+}
+
+#[derive(Debug)]
+pub struct Resolved {
+    pub spec: Spec,
+    pub warnings: Vec<Diagnostic>,
+    /// The top-level modules in the order in which TLC reads them, the root first.
+    pub load_order: Vec<(String, FileId)>,
+}
+
+/// Resolves the first module of the file `root`, which must be called `root_name`.
+///
+/// Another module comes from `loader`, or else the built-in library, or else the rest of the root's file.
+///
+/// # Errors
+/// Every error of the first pass that finds one.
+pub fn resolve(
+    sources: &mut Sources,
+    root: FileId,
+    root_name: &str,
+    loader: &mut dyn Loader,
+) -> Result<Resolved, Vec<Diagnostic>> {
+    let loaded = load::load(sources, root, root_name, loader)?;
+    let (mut spec, notes, diagnostics) = names::resolve_names(&loaded, sources);
+    let (mut errors, warnings): (Vec<_>, _) = diagnostics.into_iter().partition(|it| it.severity == Severity::Error);
+    if errors.is_empty() {
+        errors = levels::check_levels(&mut spec, &notes);
+    }
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+    let modules = loaded.files.iter().map(|file| &file.parsed.module);
+    let load_order = modules.map(|module| (module.name.text.clone(), module.span.file)).collect();
+    Ok(Resolved { spec, warnings, load_order })
+}
+
+fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 << 10, 4 << 20, work)
+}
+
+/// `1 argument`, `2 arguments`.
+fn counted(count: usize, noun: &str) -> String {
+    match count {
+        0 => format!("no {noun}s"),
+        1 => format!("1 {noun}"),
+        _ => format!("{count} {noun}s"),
+    }
+}
+
+/// Advice that names the candidate closest to a misspelt name, if one is close enough.
+fn did_you_mean<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<String> {
+    let (lowercase, allowed) = (name.to_lowercase(), name.chars().count() / 3);
+    let (distance, closest) = candidates
+        .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= allowed)
+        .map(|candidate| (strsim::osa_distance(&lowercase, &candidate.to_lowercase()), candidate))
+        .min()?;
+    (distance <= allowed).then(|| format!("did you mean `{closest}`?"))
+}

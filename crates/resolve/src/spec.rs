@@ -115,7 +115,7 @@ pub struct Def {
     pub is_recursive: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Symbol {
     Decl(DeclId),
     Def(DefId),
@@ -186,17 +186,23 @@ pub enum ExprKind {
     RecordSet(Vec<(String, ExprId)>),
     Field(ExprId, String),
     Except(ExprId, Vec<Update>),
-    Case { arms: Vec<(ExprId, ExprId)>, other: Option<ExprId> },
+    Case {
+        arms: Vec<(ExprId, ExprId)>,
+        other: Option<ExprId>,
+    },
     Let(Vec<DefId>, ExprId),
     /// `body`, with each declaration replaced. Lists the implicit replacements too; the right sides belong to the
     /// scope outside. Located at the INSTANCE statement.
-    Instance { replacements: Vec<(DeclId, ExprId)>, body: ExprId },
+    Instance {
+        replacements: Vec<(DeclId, ExprId)>,
+        body: ExprId,
+    },
     /// ASSUME/PROVE and the like: part of a proof, without a value.
     Proof,
 }
 
 /// The operators of the language itself. Those of Naturals, Sequences and so on are definitions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Builtin {
     True,
     False,
