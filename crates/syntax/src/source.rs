@@ -101,7 +101,7 @@ impl Lines {
         let ends_line = |&at: &usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
         let starts = std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|at| at + 1)).collect();
         // Nearly every file has one module, and need not be read again.
-        let may_have_several = text.matches("MODULE").nth(1).is_some();
+        let may_have_several = text.len() <= crate::MAX_FILE_BYTES && text.matches("MODULE").nth(1).is_some();
         let later_modules =
             if may_have_several { lexer::modules(text).skip(1).map(|module| module.extent).collect() } else { vec![] };
         Self { starts, later_modules }

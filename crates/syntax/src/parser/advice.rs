@@ -60,26 +60,25 @@ impl Parser<'_> {
     }
 
     fn likely_slip(&self) -> Option<&'static str> {
-        let behind = |distance| self.at.checked_sub(distance).map(|at| self.tokens[at].text(self.text));
-        Some(match (behind(2), behind(1), self.spelling()) {
-            (Some("!"), Some("="), _) | (_, _, "!") if self.is_not_equal() => "`not equal` is written `#` or `/=`",
-            (_, Some("=<"), _) | (_, _, "=<") => "`=<` is one symbol; write `= <<` with a space",
-            (_, _, "<-") => "`<-` is one symbol; to compare with a negative number, write `< -` with a space",
-            (_, _, "==") => DEFINITIONS_AND_COMPARISONS,
-            (_, _, "!") => "`not` is written `~`",
-            (_, _, "//") | (_, Some("//"), _) => r"a comment starts with `\*`, or lies between `(*` and `*)`",
-            (_, _, "EXTENDS") => "a module has one EXTENDS, right after its first line",
-            (_, _, "LAMBDA") => "a LAMBDA can only be an operator's argument",
-            (_, Some(","), _) if !matches!(self.kind(), Kind::Keyword(_)) => {
-                "the comma before this may be one too many"
-            }
+        Some(match (self.tokens[self.at - 1].text(self.text), self.spelling()) {
+            _ if self.is_not_equal() => "`not equal` is written `#` or `/=`",
+            ("=<", _) | (_, "=<") => "`=<` is one symbol; write `= <<` with a space",
+            (_, "<-") => "`<-` is one symbol; to compare with a negative number, write `< -` with a space",
+            (_, "==") => DEFINITIONS_AND_COMPARISONS,
+            (_, "!") => "`not` is written `~`",
+            (_, "//") | ("//", _) => r"a comment starts with `\*`, or lies between `(*` and `*)`",
+            (_, "EXTENDS") => "a module has one EXTENDS, right after its first line",
+            (_, "LAMBDA") => "a LAMBDA can only be an operator's argument",
+            (",", _) if !matches!(self.kind(), Kind::Keyword(_)) => "the comma before this may be one too many",
             _ => return None,
         })
     }
 
-    fn is_not_equal(&self) -> bool {
-        let bang = if self.is(Kind::Bang) { self.at } else { self.at - 2 };
-        self.text[self.tokens[bang].start as usize..].starts_with("!=")
+    /// Whether `!=` and an operand come next. Before anything else, it may be the `=` of an instance.
+    pub fn is_not_equal(&self) -> bool {
+        use Kind::{Identifier, Number, OpenAngle, OpenBrace, String};
+        (self.kind(), self.kind_ahead(1)) == (Kind::Bang, Kind::Equals)
+            && matches!(self.kind_ahead(2), Identifier | Number | String | OpenBrace | OpenAngle)
     }
 
     /// The error for a next token that a list item needs, but that does not lie right of its bullet.

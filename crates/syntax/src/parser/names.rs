@@ -52,7 +52,7 @@ impl Parser<'_> {
         };
         let start = name.span;
         let arguments = self.optional_arguments()?;
-        if !self.is(Kind::Bang) {
+        if !self.is(Kind::Bang) || self.is_not_equal() {
             return Ok(self.node(start, ExprKind::Name(name, arguments)));
         }
         let mut path = vec![Selector { kind: SelectorKind::Name(name, arguments), span: self.since(start) }];
