@@ -1,0 +1,112 @@
+//! TLC's order of values.
+//!
+//! TLC refuses to compare values of different kinds. Here the order is total, and such a comparison is noted as a
+//! clash, which the caller turns into an error where TLC would have met it.
+
+use std::cmp::Ordering;
+
+use crate::{Error, Heap, Kind, Node, Result, Value, with_stack};
+
+/// The first two parts of a comparison that TLC could not have compared.
+pub(crate) type Clash = Option<(Value, Value)>;
+
+/// Nesting below this depth needs no look at the stack.
+const SHALLOW: u32 = 32;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Class {
+    ModelValue,
+    Bool,
+    Int,
+    String,
+    Set,
+    Function,
+    Symbolic,
+}
+
+impl Heap<'_> {
+    /// Fails where TLC's comparison does.
+    pub fn compare(&self, left: Value, right: Value) -> Result<Ordering> {
+        let mut clash = None;
+        let ordering = self.order(left, right, &mut clash);
+        self.refuse(clash).map(|()| ordering)
+    }
+
+    pub(crate) fn refuse(&self, clash: Clash) -> Result<()> {
+        clash.map_or(Ok(()), |(left, right)| Err(self.incomparable(left, right)))
+    }
+
+    #[cold]
+    pub(crate) fn incomparable(&self, left: Value, right: Value) -> Error {
+        Error::new("incomparable", format!("cannot compare {} with {}", self.describe(left), self.describe(right)))
+    }
+
+    #[inline(always)]
+    pub(crate) fn order(&self, left: Value, right: Value, clash: &mut Clash) -> Ordering {
+        self.order_at(left, right, clash, 0)
+    }
+
+    #[inline(always)]
+    fn order_at(&self, left: Value, right: Value, clash: &mut Clash, depth: u32) -> Ordering {
+        if left == right || left.is_like(right) {
+            (left.0 as i32).cmp(&(right.0 as i32))
+        } else {
+            self.order_unlike(left, right, clash, depth)
+        }
+    }
+
+    fn order_unlike(&self, left: Value, right: Value, clash: &mut Clash, depth: u32) -> Ordering {
+        let (Some(a), Some(b)) = (self.node(left), self.node(right)) else {
+            return self.order_classes(left, right, clash);
+        };
+        let are_sets = a.is(Kind::Set) && b.is(Kind::Set);
+        let is_function = |node: Node<'_>| node.is(Kind::Function) || node.is(Kind::Tuple);
+        if !(are_sets || is_function(a) && is_function(b)) {
+            return self.order_classes(left, right, clash);
+        }
+        if a.items.len() != b.items.len() {
+            return a.items.len().cmp(&b.items.len());
+        }
+        if depth == SHALLOW {
+            return with_stack(|| self.order_unlike(left, right, clash, 0));
+        }
+        if !are_sets && a.extra() != b.extra() {
+            let by_key = |index| self.order_at(self.key(a, index), self.key(b, index), clash, depth + 1);
+            if let Some(ordering) = (0..a.items.len()).map(by_key).find(|ordering| ordering.is_ne()) {
+                return ordering;
+            }
+        }
+        for (&x, &y) in a.items.iter().zip(b.items) {
+            if x != y {
+                let ordering = self.order_at(x, y, clash, depth + 1);
+                if ordering.is_ne() {
+                    return ordering;
+                }
+            }
+        }
+        Ordering::Equal
+    }
+
+    fn order_classes(&self, left: Value, right: Value, clash: &mut Clash) -> Ordering {
+        if let (Some(a), Some(b)) = (self.as_int(left), self.as_int(right)) {
+            return a.cmp(&b);
+        }
+        if !left.is_plainly_comparable(right) {
+            clash.get_or_insert((left, right));
+        }
+        self.class(left).cmp(&self.class(right)).then_with(|| self.hash(left).cmp(&self.hash(right)))
+    }
+
+    fn class(&self, value: Value) -> Class {
+        match self.kind(value) {
+            Some(Kind::WideInt) => Class::Int,
+            Some(Kind::Set) => Class::Set,
+            Some(Kind::Tuple | Kind::Function) => Class::Function,
+            Some(_) => Class::Symbolic,
+            None if value.is_model_value() => Class::ModelValue,
+            None if value.is_string() => Class::String,
+            None if value.as_bool().is_some() => Class::Bool,
+            None => Class::Int,
+        }
+    }
+}
