@@ -156,7 +156,7 @@ impl<M: Model> Search<'_, '_, M> {
             chunk.reset(run);
             let rules = self.rules(parents.is_root());
             let host = Alone { search: self, runs };
-            flow = Collector::new(rules, host, &mut kit.recent, &mut chunk).expand(&mut kit.worker, parents);
+            flow = Collector::new(rules, host, &mut kit.tray, &mut chunk).expand(&mut kit.worker, parents);
             let is_halted = chunk.halt.is_some();
             self.file(&mut chunk);
             if is_halted || flow.is_break() {
@@ -184,7 +184,7 @@ impl<M: Model> Search<'_, '_, M> {
         let first_break = self.crew.share(&mut self.chunks[..runs.len()], |seat, run, chunk| {
             let kit = seat.kit();
             chunk.reset(run);
-            Collector::new(rules, seen, &mut kit.recent, chunk).expand(&mut kit.worker, runs[run])?;
+            Collector::new(rules, seen, &mut kit.tray, chunk).expand(&mut kit.worker, runs[run])?;
             chunk.stake_claims(seen.shards.len());
             if chunk.halt.is_some() { Break(()) } else { Continue(()) }
         });

@@ -133,7 +133,7 @@ pub(crate) fn settle(batch: &[&Claims], index: usize, shard: &mut Shard) {
     let mut ahead = claims.clone().skip(PREFETCH_DISTANCE);
     claims.for_each(|claim| {
         if let Some(later) = ahead.next() {
-            shard.prefetch(later.fingerprint);
+            shard.home(later.fingerprint).prefetch();
         }
         if shard.insert(claim.fingerprint) {
             claim.is_new.store(true, Relaxed);

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::Model;
-use crate::seen::Recent;
+use crate::tray::Tray;
 
 /// The stack size of the threads that a search starts. The calling thread evaluates too, so it needs as much.
 pub const STACK_BYTES: usize = 256 << 20;
@@ -21,7 +21,7 @@ const UNPOISONED: &str = "a panic ends the search";
 #[repr(align(128))]
 pub(crate) struct Kit<'m, M: Model + 'm> {
     pub worker: M::Worker<'m>,
-    pub recent: Recent,
+    pub tray: Tray<M::Word>,
 }
 
 /// A thread's kit, which is made when first needed.
@@ -32,7 +32,7 @@ pub(crate) struct Seat<'m, M: Model + 'm> {
 
 impl<'m, M: Model> Seat<'m, M> {
     fn new_kit(model: &'m M) -> Box<Kit<'m, M>> {
-        Box::new(Kit { worker: model.worker(), recent: Recent::new() })
+        Box::new(Kit { worker: model.worker(), tray: Tray::new() })
     }
 
     pub fn kit(&mut self) -> &mut Kit<'m, M> {
@@ -83,7 +83,7 @@ impl<'m, M: Model> Crew<'m, M> {
     pub fn forget_recent(&mut self) {
         let helpers = self.helpers.iter_mut().map(|seat| &mut seat.get_mut().expect(UNPOISONED).kit);
         for kit in helpers.chain([&mut self.lead.kit, &mut self.spare]).flatten() {
-            kit.recent.clear();
+            kit.tray.forget_recent();
         }
     }
 

@@ -1,17 +1,18 @@
 //! Collects successors into a chunk, dropping those known to be seen.
 //!
-//! A look-up in the seen set is a cache miss. So a successor's bucket is only prefetched when it arrives, and the
-//! look-ups are made a few dozen at a time, while the states are still in the nearest cache.
+//! A look-up in the seen set is a cache miss, and whether a successor is new cannot be predicted. So successors are
+//! only put on a tray as they arrive. A full tray is sifted in tight loops without branches, in which the misses
+//! overlap, and only the few successors that are left are looked up in earnest and copied to the chunk.
 
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::Range;
 
 use crate::chunk::{Candidate, Chunk, Fate, Halt};
 use crate::queue::Parents;
-use crate::seen::{Recent, Seen};
+use crate::seen::Seen;
 use crate::trail::StateId;
+use crate::tray::Tray;
 use crate::{Fault, Sink, Stage, Successor, Worker};
-
-const LOOKUPS_AT_ONCE: usize = 64;
 
 /// What differs between expanding alone and beside other threads.
 pub(crate) trait Host<W, E> {
@@ -55,10 +56,8 @@ pub(crate) struct Rules {
 pub(crate) struct Collector<'a, W, E, H> {
     rules: Rules,
     host: H,
-    recent: &'a mut Recent,
+    tray: &'a mut Tray<W>,
     chunk: &'a mut Chunk<W, E>,
-    /// The candidates before this index have been looked up.
-    sifted: usize,
     parent: u32,
     ordinal: u64,
     drain_at: u64,
@@ -67,8 +66,8 @@ pub(crate) struct Collector<'a, W, E, H> {
 
 impl<'a, W: Copy, E, H: Host<W, E>> Collector<'a, W, E, H> {
     /// The chunk must be empty.
-    pub fn new(rules: Rules, host: H, recent: &'a mut Recent, chunk: &'a mut Chunk<W, E>) -> Self {
-        Self { rules, host, recent, chunk, sifted: 0, parent: 0, ordinal: 0, drain_at: 0, is_abandoned: false }
+    pub fn new(rules: Rules, host: H, tray: &'a mut Tray<W>, chunk: &'a mut Chunk<W, E>) -> Self {
+        Self { rules, host, tray, chunk, parent: 0, ordinal: 0, drain_at: 0, is_abandoned: false }
     }
 
     /// Expands the parents up to the first fault, which is left in the chunk. Breaks only if the host does.
@@ -94,38 +93,39 @@ impl<'a, W: Copy, E, H: Host<W, E>> Collector<'a, W, E, H> {
         Continue(())
     }
 
-    #[inline]
-    fn push(&mut self, successor: Successor<W>, fate: Fate) {
-        let Self { parent, ordinal, .. } = *self;
-        let Successor { fingerprint, state, .. } = successor;
-        self.host.seen().shard(fingerprint).prefetch(fingerprint);
-        self.chunk.candidates.push(Candidate { fingerprint, generated: self.chunk.generated, ordinal, parent, fate });
-        self.chunk.words.extend_from_slice(state);
-        if self.chunk.candidates.len() - self.sifted == LOOKUPS_AT_ONCE {
-            self.sift();
+    /// Empties the tray, moving the candidates that still matter to the chunk.
+    #[inline(never)]
+    fn sift(&mut self) {
+        self.tray.sift(self.host.seen());
+        let mut next = 0;
+        for doubt in 0..self.tray.doubts().len() {
+            let index = usize::from(self.tray.doubts()[doubt]);
+            self.pass_over(next..index);
+            let fate = match *self.tray.get(index, self.rules.width).0 {
+                Candidate { fate: Fate::Unsettled, fingerprint, .. } => self.host.look_up(fingerprint),
+                Candidate { fate, .. } => fate,
+            };
+            self.keep(index, fate);
+            next = index + 1;
+        }
+        self.pass_over(next..self.tray.len());
+        self.tray.clear();
+    }
+
+    #[inline(always)]
+    fn pass_over(&mut self, seen: Range<usize>) {
+        if self.rules.keeps_seen {
+            seen.for_each(|index| self.keep(index, Fate::Seen));
         }
     }
 
-    /// Looks up the latest candidates, and closes the gaps that seen ones leave.
-    #[inline(never)]
-    fn sift(&mut self) {
-        let Chunk { candidates, words, .. } = &mut *self.chunk;
-        let Rules { width, keeps_seen, .. } = self.rules;
-        let mut kept = self.sifted;
-        for index in self.sifted..candidates.len() {
-            let mut candidate = candidates[index];
-            if candidate.fate == Fate::Unsettled {
-                candidate.fate = self.host.look_up(candidate.fingerprint);
-            }
-            if candidate.fate != Fate::Seen || keeps_seen {
-                candidates[kept] = candidate;
-                words.copy_within(index * width..(index + 1) * width, kept * width);
-                kept += 1;
-            }
+    #[inline(always)]
+    fn keep(&mut self, index: usize, fate: Fate) {
+        if fate != Fate::Seen || self.rules.keeps_seen {
+            let (candidate, state) = self.tray.get(index, self.rules.width);
+            self.chunk.candidates.push(Candidate { fate, ..*candidate });
+            self.chunk.words.extend_from_slice(state);
         }
-        candidates.truncate(kept);
-        words.truncate(kept * width);
-        self.sifted = kept;
     }
 
     #[inline]
@@ -145,7 +145,6 @@ impl<'a, W: Copy, E, H: Host<W, E>> Collector<'a, W, E, H> {
         if !self.is_abandoned {
             self.sift();
             self.is_abandoned = self.host.drain(self.chunk).is_break();
-            self.sifted = self.chunk.candidates.len();
         }
         if self.is_abandoned {
             return Break(());
@@ -156,18 +155,15 @@ impl<'a, W: Copy, E, H: Host<W, E>> Collector<'a, W, E, H> {
 }
 
 impl<W: Copy, E, H: Host<W, E>> Sink<W> for Collector<'_, W, E, H> {
-    #[inline]
+    #[inline(always)]
     fn accept(&mut self, successor: Successor<'_, W>) -> ControlFlow<()> {
         self.count(1);
-        let fate = if !successor.is_admitted {
-            Fate::Refused
-        } else if self.recent.repeats(successor.fingerprint) {
-            Fate::Seen
-        } else {
-            Fate::Unsettled
-        };
-        if fate != Fate::Seen || self.rules.keeps_seen {
-            self.push(successor, fate);
+        let Successor { fingerprint, state, is_admitted, .. } = successor;
+        let Self { parent, ordinal, .. } = *self;
+        let fate = if is_admitted { Fate::Unsettled } else { Fate::Refused };
+        self.tray.push(Candidate { fingerprint, generated: self.chunk.generated, ordinal, parent, fate }, state);
+        if self.tray.is_full() {
+            self.sift();
         }
         self.drain_if_due()
     }

@@ -28,6 +28,7 @@ mod seen;
 #[cfg(test)]
 mod tests;
 mod trail;
+mod tray;
 
 pub use breadth_first::{Options, search};
 pub use crew::STACK_BYTES;

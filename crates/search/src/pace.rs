@@ -33,7 +33,7 @@ impl Default for Tuning {
         Self {
             least_batch: 512,
             batch_yield: 1 << 18,
-            most_chunk: 256,
+            most_chunk: 512,
             initial_chunk: 64,
             burst: 1 << 20,
             warm_up: Duration::from_millis(2),

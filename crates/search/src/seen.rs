@@ -12,15 +12,14 @@ use prefetch_index::prefetch_index;
 /// Filled from the front.
 type Bucket = [u64; 8];
 
-const EMPTY: u64 = 0;
+pub(crate) const EMPTY: u64 = 0;
 const FIRST_BUCKETS: usize = 8;
 /// A table grows when its buckets hold this many fingerprints on average.
 const MOST_PER_BUCKET: usize = 6;
 const LEAST_MAPPED_BYTES: usize = 1 << 17;
-const RECENT_SLOTS: usize = 1 << 13;
 
 #[inline]
-fn stored_form(fingerprint: u64) -> u64 {
+pub(crate) fn stored_form(fingerprint: u64) -> u64 {
     fingerprint.max(EMPTY + 1)
 }
 
@@ -69,8 +68,8 @@ impl Shard {
     }
 
     #[inline]
-    pub fn prefetch(&self, fingerprint: u64) {
-        prefetch_index(self.table.buckets(), (fingerprint >> self.shift) as usize);
+    pub fn home(&self, fingerprint: u64) -> Home<'_> {
+        Home(&self.table.buckets()[(fingerprint >> self.shift) as usize])
     }
 
     #[inline]
@@ -93,13 +92,13 @@ impl Shard {
     }
 
     /// Where the fingerprint belongs, unless it is in the table already.
-    #[inline]
+    #[inline(always)]
     fn bucket_with_room(&self, stored: u64) -> Option<usize> {
         let buckets = self.table.buckets();
         let mut index = (stored >> self.shift) as usize;
         loop {
             let bucket = &buckets[index];
-            if bucket.iter().fold(false, |is_found, &slot| is_found | (slot == stored)) {
+            if count(bucket, stored) == 1 {
                 return None;
             }
             if bucket.last() == Some(&EMPTY) {
@@ -129,9 +128,40 @@ impl Shard {
     }
 }
 
+/// The bucket where the search for a fingerprint starts.
+#[derive(Clone, Copy)]
+pub(crate) struct Home<'a>(&'a Bucket);
+
+impl Home<'_> {
+    pub const VACANT: Self = Self(&[EMPTY; 8]);
+
+    #[inline]
+    pub fn prefetch(self) {
+        prefetch_index(self.0, 0);
+    }
+
+    /// Fetches the next bucket if a search would go on to it.
+    #[inline]
+    pub fn prefetch_overflow(self) {
+        prefetch_index(self.0, usize::from(self.0.last() != Some(&EMPTY)) * self.0.len());
+    }
+
+    /// Takes no branch. A seen fingerprint is not here if the bucket was full when it came.
+    #[inline]
+    pub fn holds(self, fingerprint: u64) -> bool {
+        count(self.0, stored_form(fingerprint)) == 1
+    }
+}
+
+/// Counted, not searched: the compiler turns a search into eight branches that cannot be predicted.
+#[inline]
+fn count(bucket: &Bucket, stored: u64) -> usize {
+    bucket.iter().filter(|&&slot| slot == stored).count()
+}
+
 #[inline]
 fn occupancy(bucket: &Bucket) -> usize {
-    bucket.iter().filter(|&&slot| slot != EMPTY).count()
+    bucket.len() - count(bucket, EMPTY)
 }
 
 enum Table {
@@ -166,26 +196,5 @@ impl Table {
             Self::Small(buckets) => buckets,
             Self::Mapped(map) => bytemuck::cast_slice_mut(map),
         }
-    }
-}
-
-/// Fingerprints that one thread produced lately. Neighbours in the queue share many successors, and this catches them
-/// without a trip to memory. It is exact because a thread meets states in search order.
-pub(crate) struct Recent(Box<[u64; RECENT_SLOTS]>);
-
-impl Recent {
-    pub fn new() -> Self {
-        Self(bytemuck::zeroed_box())
-    }
-
-    /// Notes the fingerprint, and tells whether it was noted already.
-    #[inline]
-    pub fn repeats(&mut self, fingerprint: u64) -> bool {
-        let stored = stored_form(fingerprint);
-        std::mem::replace(&mut self.0[fingerprint as usize % RECENT_SLOTS], stored) == stored
-    }
-
-    pub fn clear(&mut self) {
-        self.0.fill(EMPTY);
     }
 }
