@@ -67,6 +67,8 @@ pub(crate) struct Collector<'a, W, E, H> {
 impl<'a, W: Copy, E, H: Host<W, E>> Collector<'a, W, E, H> {
     /// The chunk must be empty.
     pub fn new(rules: Rules, host: H, tray: &'a mut Tray<W>, chunk: &'a mut Chunk<W, E>) -> Self {
+        // An abandoned expansion may have left successors behind.
+        tray.clear();
         Self { rules, host, tray, chunk, parent: 0, ordinal: 0, drain_at: 0, is_abandoned: false }
     }
 
