@@ -130,7 +130,8 @@ pub struct Expr {
     pub span: Span,
     /// The module whose text holds it.
     pub module: ModuleId,
-    /// SANY's level, for which a parameter is a constant.
+    /// SANY's level, for which a parameter is a constant, and so is a function inside its own definition. It may be
+    /// too low: SANY takes `x * y`, `PrintT(x)` and `TLCGet(x)` to be constants whatever `x` and `y` are.
     pub level: Level,
 }
 

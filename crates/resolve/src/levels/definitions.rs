@@ -19,11 +19,9 @@ pub(super) struct Summary {
 
 impl Checker<'_> {
     pub(super) fn summary(&mut self, def: DefId) -> Rc<Summary> {
-        if self.summaries[def.0 as usize].is_none()
-            && let Some(&section) = self.notes.section_of.get(&def)
-            && self.started_sections.insert(section)
-        {
-            self.solve(&self.notes.sections[section]);
+        let section = self.notes.section_of.get(&def);
+        if let Some(&section) = section.filter(|section| !self.section_floors.contains_key(section)) {
+            self.solve(section);
         }
         if let Some(summary) = &self.summaries[def.0 as usize] {
             return summary.clone();
@@ -35,8 +33,11 @@ impl Checker<'_> {
         if let Some((defs, _)) = &mut self.provisional {
             defs.push(def);
         }
-        let body = self.shared_profile(self.spec[def].body);
-        self.store(def, self.summarise(def, Profile::clone(&body)))
+        let mut body = Profile::clone(&self.shared_profile(self.spec[def].body));
+        if let Some(section) = section {
+            body.include(&self.section_floors[section]);
+        }
+        self.store(def, self.summarise(def, body))
     }
 
     fn store(&mut self, def: DefId, summary: Summary) -> Rc<Summary> {
@@ -54,7 +55,9 @@ impl Checker<'_> {
 
     /// Works out operators that may call each other, in two rounds. The first starts from the guess that each is a
     /// constant operator, and the second from the highest level that the first found.
-    fn solve(&mut self, operators: &[DefId]) {
+    fn solve(&mut self, section: usize) {
+        let operators = &self.notes.sections[section];
+        self.section_floors.insert(section, Profile::of(Level::Constant));
         let outer = self.provisional.replace(Default::default());
         for &def in operators {
             let params = self.spec[def].params.iter().map(|&param| Symbol::Param(param));
@@ -75,6 +78,7 @@ impl Checker<'_> {
         for &def in operators {
             self.widen(def, &common);
         }
+        self.section_floors.insert(section, common);
         for &def in operators {
             self.refine(def);
         }

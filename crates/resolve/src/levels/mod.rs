@@ -33,7 +33,8 @@ struct Checker<'a> {
     shared: FxHashMap<ExprId, Rc<Profile>>,
     /// The profile of what each `@` stands for.
     old_values: FxHashMap<ParamId, Profile>,
-    started_sections: FxHashSet<usize>,
+    /// For each recursive section begun, the level and the symbols that all its definitions share.
+    section_floors: FxHashMap<usize, Profile>,
     /// What has been worked out from guesses about recursive operators.
     provisional: Option<(Vec<DefId>, Vec<ExprId>)>,
     /// For each module checked so far, what its statements and those that it inherits require.
@@ -57,7 +58,7 @@ pub(crate) fn check_levels(spec: &mut Spec, notes: &Notes) -> Vec<Diagnostic> {
         summaries: vec![None; spec.defs.len()],
         shared: FxHashMap::default(),
         old_values: FxHashMap::default(),
-        started_sections: FxHashSet::default(),
+        section_floors: FxHashMap::default(),
         provisional: None,
         statement_profiles: Vec::new(),
         module_profiles: FxHashMap::default(),

@@ -6,7 +6,7 @@ use primed_syntax::ast::{self, Declaration, Definition, DefinitionKind, Name, Un
 use primed_syntax::{Diagnostic, Span};
 
 use super::Resolver;
-use super::labels::Label;
+use super::labels::Labels;
 use super::scope::{Binding, Meaning};
 use crate::notes::{Statement, bound_names};
 use crate::{Binder, DefId, ExprId, ExprKind, ParamId, counted};
@@ -85,7 +85,7 @@ impl Resolver<'_> {
             this.labelling(|this| this.expr_under(&names, body))
         });
         self.open_functions.remove(&def);
-        self.function_arities.insert(function, names.len());
+        self.function_arities.insert(function, bounds.len());
         self.spec.exprs[function.0 as usize].kind = ExprKind::Bounded(Binder::Function, bounds, body);
         self.keep_labels(def, labels);
         def
@@ -221,18 +221,14 @@ impl Resolver<'_> {
     }
 
     pub(super) fn add_lambda(&mut self, params: Vec<ParamId>, body: ExprId, span: Span) -> DefId {
-        self.add_def("LAMBDA", span, params, body, true)
+        let lambda = self.add_def("LAMBDA", span, params, body, true);
+        // It takes its level from its body alone, even in a recursive section.
+        self.notes.section_of.remove(&lambda);
+        lambda
     }
 
     /// Makes a theorem, assumption or step that has a name usable as a definition.
-    pub(super) fn name_fact(
-        &mut self,
-        name: Option<&Name>,
-        span: Span,
-        body: ExprId,
-        labels: Vec<Label>,
-        made: &mut Made,
-    ) {
+    pub(super) fn name_fact(&mut self, name: Option<&Name>, span: Span, body: ExprId, labels: Labels, made: &mut Made) {
         let Some(name) = name else { return };
         let def = self.add_def(&name.text, span, Vec::new(), body, made.is_nested);
         self.notes.named_facts.insert(def);
@@ -241,7 +237,7 @@ impl Resolver<'_> {
         made.statements.push(Statement::Definition(def));
     }
 
-    fn keep_labels(&mut self, def: DefId, labels: Vec<Label>) {
+    fn keep_labels(&mut self, def: DefId, labels: Labels) {
         if !labels.is_empty() {
             self.labels.insert(def, Rc::from(labels));
         }

@@ -115,6 +115,7 @@ impl Resolver<'_> {
                 self.report_bad_target(target, &instance.module, &decls);
                 continue;
             };
+            self.check_unused_namesake(target, decl);
             if written.insert(decl, self.argument(value, self.spec[decl].arity)).is_some() {
                 let message = format!("`{}` is replaced twice", target.text);
                 self.report(Diagnostic::error("duplicate-substitution", target.span, message));
@@ -126,6 +127,19 @@ impl Resolver<'_> {
             None => Some((decl, self.namesake(decl, instance, span)?)),
         };
         Some(Instantiation { module, params, replacements: decls.into_iter().filter_map(replacement).collect(), span })
+    }
+
+    /// SANY forms `x <- x` for every value `x` before it reads WITH, and objects if that `x` is not a value.
+    fn check_unused_namesake(&mut self, Name { text, span }: &Name, decl: DeclId) {
+        let is_not_a_value = |meaning| match meaning {
+            Meaning::Instance { .. } => true,
+            Meaning::Operator(_) | Meaning::Constant(_) => self.arity(meaning) > 0,
+            _ => false,
+        };
+        if self.spec[decl].arity == 0 && self.scope.get(text).is_some_and(is_not_a_value) {
+            let message = format!("`{text}` is a value in the instantiated module, but not in this one");
+            self.report(Diagnostic::error("operator-arity", *span, message).with_help("rename one of them"));
+        }
     }
 
     fn report_bad_target(&mut self, target: &Name, module: &Name, decls: &[DeclId]) {

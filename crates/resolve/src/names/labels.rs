@@ -4,40 +4,42 @@ use std::rc::Rc;
 
 use primed_syntax::Diagnostic;
 use primed_syntax::ast::{self, Name};
+use rustc_hash::FxHashMap;
 
 use super::Resolver;
 use super::scope::Meaning;
 use crate::{DefId, ExprId, ParamId};
 
+pub(super) type Labels = FxHashMap<String, Label>;
+
 pub(super) struct Label {
-    pub name: String,
     pub params: Vec<ParamId>,
     pub body: ExprId,
     /// The definitions of the LETs between it and the label or definition around it, which its body may use.
     pub lets: Vec<DefId>,
     /// The ASSUME/PROVE whose NEW names its body may use.
     pub declaring_sequent: Option<ExprId>,
-    pub inner: Rc<[Label]>,
+    pub inner: Rc<Labels>,
 }
 
 /// What has been passed since the start of the innermost definition or label.
 #[derive(Default)]
 pub(super) struct LabelFrame {
-    labels: Vec<Label>,
+    labels: Labels,
     bound: Vec<ParamId>,
     lets: Vec<DefId>,
 }
 
 impl Resolver<'_> {
     /// Runs `work` as the body of something that can own labels, and returns its outermost ones too.
-    pub(super) fn labelling<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Vec<Label>) {
+    pub(super) fn labelling<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Labels) {
         let outer = self.label_frame.replace(LabelFrame::default());
         let result = work(self);
         (result, std::mem::replace(&mut self.label_frame, outer).unwrap_or_default().labels)
     }
 
-    pub(super) fn labelling_if<T>(&mut self, is_named: bool, work: impl FnOnce(&mut Self) -> T) -> (T, Vec<Label>) {
-        if is_named { self.labelling(work) } else { (work(self), Vec::new()) }
+    pub(super) fn labelling_if<T>(&mut self, is_named: bool, work: impl FnOnce(&mut Self) -> T) -> (T, Labels) {
+        if is_named { self.labelling(work) } else { (work(self), Labels::default()) }
     }
 
     /// Resolves the body of a construct that binds `names`.
@@ -78,13 +80,13 @@ impl Resolver<'_> {
             self.report(misplaced("cannot be inside an EXCEPT clause"));
         } else if self.sequent.is_after_nested_new {
             self.report(misplaced("cannot follow NEW in a nested ASSUME/PROVE"));
-        } else if frame.labels.iter().any(|label| label.name == name.text) {
+        } else if frame.labels.contains_key(&name.text) {
             let message = format!("the label `{}` is used twice", name.text);
             self.report(Diagnostic::error("duplicate-label", name.span, message));
         } else {
             let params = self.label_params(name, params, &frame.bound);
-            let (name, lets, inner) = (name.text.clone(), frame.lets.clone(), inner.into());
-            frame.labels.push(Label { name, params, body, lets, declaring_sequent, inner });
+            let (lets, inner) = (frame.lets.clone(), inner.into());
+            frame.labels.insert(name.text.clone(), Label { params, body, lets, declaring_sequent, inner });
         }
         self.label_frame = Some(frame);
         body

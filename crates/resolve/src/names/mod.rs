@@ -19,7 +19,7 @@ use primed_syntax::{Diagnostic, Sources, Span, ast};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::definitions::Undefined;
-use self::labels::{Label, LabelFrame};
+use self::labels::{LabelFrame, Labels};
 use self::proofs::SequentState;
 use self::scope::{Binding, Meaning, Scope};
 use crate::load::Loaded;
@@ -53,12 +53,12 @@ struct Resolver<'a> {
     undefined: FxHashMap<DefId, Undefined>,
     /// The function definitions whose bodies are being resolved.
     open_functions: FxHashSet<DefId>,
-    /// The bodies of function definitions, each with how many names it binds.
+    /// The bodies of function definitions, each with how many arguments it takes.
     function_arities: FxHashMap<ExprId, usize>,
     /// What `@` stands for.
     at: Option<ParamId>,
     label_frame: Option<LabelFrame>,
-    labels: FxHashMap<DefId, Rc<[Label]>>,
+    labels: FxHashMap<DefId, Rc<Labels>>,
     sequent: SequentState,
 }
 

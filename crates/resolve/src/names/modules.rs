@@ -114,8 +114,8 @@ impl<'a> Resolver<'a> {
     }
 
     fn declare(&mut self, name: &Name, arity: usize, is_variable: bool, span: Span) {
-        if name.text == "@" {
-            self.report(Diagnostic::error("misplaced-at", span, "`@` cannot be declared"));
+        if is_variable && name.text == "@" {
+            self.report(Diagnostic::error("misplaced-at", span, "`@` cannot be a variable"));
         }
         let decl = DeclId(self.spec.decls.len() as u32);
         self.spec.decls.push(Decl { name: name.text.clone(), span, module: self.module, is_variable, arity });

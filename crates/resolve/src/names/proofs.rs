@@ -8,7 +8,7 @@ use primed_syntax::{Diagnostic, Span};
 
 use super::Resolver;
 use super::definitions::Made;
-use super::labels::Label;
+use super::labels::Labels;
 use super::references::Wanted;
 use super::scope::{Binding, Meaning};
 use crate::notes::{ProofForm, Sequent, Statement, StepKeyword, bound_names};
@@ -29,7 +29,7 @@ const UNDER_HYPOTHESES: &str = "ASSUME PROVE";
 /// A resolved theorem or step, before its proof.
 struct Claim {
     expr: ExprId,
-    labels: Vec<Label>,
+    labels: Labels,
     /// The names that it introduces.
     declared: Vec<Binding>,
     /// Those are for the steps after it, rather than for its own proof.

@@ -124,7 +124,8 @@ impl Resolver<'_> {
             return Some(());
         }
         let (takes, has) = (counted(arity, "argument"), counted(given, "argument"));
-        let mut error = Diagnostic::error("argument-count", span, format!("`{name}` takes {takes}, but has {has}"));
+        let mut error =
+            Diagnostic::error("argument-count", span, format!("`{name}` takes {takes}, but is given {has}"));
         if let Some(Symbol::Def(def)) = meaning.symbol()
             && !self.is_built_in(self.spec[def].module)
         {

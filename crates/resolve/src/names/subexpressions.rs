@@ -9,7 +9,7 @@ use primed_syntax::Span;
 use primed_syntax::ast::{self, Name, Selector, SelectorKind};
 
 use super::Resolver;
-use super::labels::Label;
+use super::labels::Labels;
 use super::references::{Found, Wanted};
 use crate::notes::{ProofForm, bound_names, distinct_sets};
 use crate::{Builtin, DefId, ExprId, ExprKind, ParamId, Symbol, counted};
@@ -33,7 +33,7 @@ enum Place {
     /// The body of a definition or a label, where a name means a label.
     Body {
         expr: ExprId,
-        labels: Option<Rc<[Label]>>,
+        labels: Option<Rc<Labels>>,
         is_definition: bool,
     },
     Expr(ExprId),
@@ -52,7 +52,7 @@ impl Resolver<'_> {
             rest = after;
             place = match (place, &selector.kind) {
                 (Place::Body { labels, .. }, SelectorKind::Name(name, args)) => {
-                    self.enter_label(labels.as_deref().unwrap_or_default(), name, args, &mut route)?
+                    self.enter_label(labels.as_deref(), name, args, &mut route)?
                 }
                 (Place::Expr(expr), SelectorKind::Name(name, args)) => {
                     let found = self.find_in_let(expr, name, args, rest, &mut route)?;
@@ -100,8 +100,14 @@ impl Resolver<'_> {
         Some(Place::Body { expr, labels: self.labels.get(&self.source(def)).cloned(), is_definition: true })
     }
 
-    fn enter_label(&mut self, labels: &[Label], name: &Name, args: &[ast::Expr], route: &mut Route) -> Option<Place> {
-        let Some(label) = labels.iter().find(|label| label.name == name.text) else {
+    fn enter_label(
+        &mut self,
+        labels: Option<&Labels>,
+        name: &Name,
+        args: &[ast::Expr],
+        route: &mut Route,
+    ) -> Option<Place> {
+        let Some(label) = labels.and_then(|labels| labels.get(&name.text)) else {
             return self.fail("unknown-label", name.span, format!("there is no label `{}` here", name.text));
         };
         if let Some(sequent) = label.declaring_sequent {
@@ -134,7 +140,7 @@ impl Resolver<'_> {
         }
         if args.len() != names.len() {
             let (takes, has) = (counted(names.len(), "argument"), counted(args.len(), "argument"));
-            return self.fail("argument-count", span, format!("this part takes {takes}, but has {has}"));
+            return self.fail("argument-count", span, format!("this part takes {takes}, but is given {has}"));
         }
         route.args.extend(self.exprs(args));
         Some(())
