@@ -102,7 +102,7 @@ impl<M: Model> Search<'_, '_, M> {
         let expanded = self.ledger.expanded;
         let size = self.tuning.batch_size(queue.len(), expanded, self.ledger.generated);
         self.paced(size, |search, is_shared| {
-            let grain = if is_shared { search.tuning.chunk_size(size, search.crew.size()) } else { size };
+            let grain = if is_shared { search.pace.chunk_size(size, search.crew.size(), &search.tuning) } else { size };
             let runs = queue.front(expanded + 1, size, grain);
             let is_expanded = is_shared && search.try_expand_together(&runs);
             if !is_expanded {

@@ -8,6 +8,7 @@ const GUESSED_TIME_PER_STATE: Duration = Duration::from_micros(2);
 const SHARED_BATCHES_PER_MEASUREMENT: u32 = 64;
 /// Enough for threads to finish together even if states differ widely in cost.
 const CHUNKS_PER_THREAD: usize = 16;
+const LEAST_CHUNK_TIME: Duration = Duration::from_micros(25);
 
 /// Sizes that affect only speed. Tests shrink them to reach every path with small graphs.
 #[derive(Clone, Copy, Debug)]
@@ -33,12 +34,12 @@ impl Default for Tuning {
         Self {
             least_batch: 512,
             batch_yield: 1 << 18,
-            most_chunk: 512,
+            most_chunk: 1024,
             initial_chunk: 64,
             burst: 1 << 20,
             warm_up: Duration::from_millis(2),
-            least_shared: Duration::from_micros(100),
-            wide_batch: 1024,
+            least_shared: Duration::from_micros(200),
+            wide_batch: 4096,
         }
     }
 }
@@ -57,10 +58,6 @@ impl Tuning {
         let states = (generated / 4).min(self.batch_yield / 8).max(self.least_batch as u64);
         states.div_ceil(self.initial_chunk) as usize
     }
-
-    pub fn chunk_size(&self, batch: usize, threads: usize) -> usize {
-        batch.div_ceil(threads * CHUNKS_PER_THREAD).min(self.most_chunk)
-    }
 }
 
 /// Learns what a state costs from the batches that run on one thread.
@@ -76,6 +73,12 @@ impl Pace {
         let expected = self.time_per_state.saturating_mul(states as u32);
         let is_slow = expected >= tuning.least_shared && self.shared_in_a_row < SHARED_BATCHES_PER_MEASUREMENT;
         states > 1 && self.worked.saturating_add(expected) >= tuning.warm_up && (is_slow || states >= tuning.wide_batch)
+    }
+
+    /// Cheap states come in larger chunks, as each chunk costs a few cache lines passed between cores.
+    pub fn chunk_size(&self, batch: usize, threads: usize, tuning: &Tuning) -> usize {
+        let worthwhile = LEAST_CHUNK_TIME.as_nanos() / self.time_per_state.as_nanos().max(1);
+        batch.div_ceil(threads * CHUNKS_PER_THREAD).max(worthwhile as usize).min(tuning.most_chunk)
     }
 
     pub fn record_shared(&mut self) {
