@@ -1,1 +1,47 @@
-//! Compiles a resolved TLA+ spec to a model that can be searched.
+//! Compiles a resolved spec and its configuration to a [`Model`] that can be searched.
+//!
+//! 1. `meanings` applies the configuration's overrides and binds native operators.
+//! 2. `model` takes the specification and the properties apart, and splits Next into actions, as TLC does.
+//! 3. `lower` specialises each part to the constants, giving the nodes of `ir`.
+//! 4. `compile` turns nodes into closures, which run on a `machine` for each thread.
+//!
+//! There is one evaluator: constants, assumptions, actions, ENABLED and checks all run as such closures. This crate
+//! knows nothing of how the search goes, and none of TLC's wording.
+
+mod compile;
+mod error;
+mod ir;
+mod lower;
+mod machine;
+mod meanings;
+mod model;
+mod natives;
+mod notice;
+
+pub use error::{Details, Error, ErrorKind};
+pub use model::{ActionLabel, Assumption, CheckName, Model, Options, Worker, Workspace};
+pub use notice::{Listener, Notice, Warning};
+
+/// The ways in which evaluation goes faster than by the plain rules. None may change any output; tests compare them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shortcuts {
+    /// Fold constants, unroll quantifiers and fuse operators.
+    pub specialise: bool,
+    /// Remember what costly expressions gave.
+    pub memoise: bool,
+    /// Count the ways through a guard, rather than take each.
+    pub count_guards: bool,
+    /// Skip the actions that single variables rule out.
+    pub mask_actions: bool,
+}
+
+impl Shortcuts {
+    pub const ALL: Self = Self { specialise: true, memoise: true, count_guards: true, mask_actions: true };
+    pub const NONE: Self = Self { specialise: false, memoise: false, count_guards: false, mask_actions: false };
+}
+
+impl Default for Shortcuts {
+    fn default() -> Self {
+        Self::ALL
+    }
+}

@@ -73,7 +73,7 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 /// Advice that names the candidate closest to a misspelt name, if one is close enough.
-fn did_you_mean<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<String> {
+pub fn did_you_mean<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<String> {
     let (lowercase, allowed) = (name.to_lowercase(), name.chars().count() / 3);
     let (distance, closest) = candidates
         .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= allowed)

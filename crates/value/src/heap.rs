@@ -141,7 +141,13 @@ impl<'s> Heap<'s> {
     /// What the value at one position adds to the fingerprint of a row.
     #[inline(always)]
     pub fn fingerprint_term(&self, position: usize, value: Value) -> u64 {
-        self.hasher.entry(position as u64, self.hash(value))
+        self.hashed_term(position, self.hash(value))
+    }
+
+    /// Likewise, for the value with this hash.
+    #[inline(always)]
+    pub fn hashed_term(&self, position: usize, hash: u64) -> u64 {
+        self.hasher.entry(position as u64, hash)
     }
 
     /// The flags that a value passes on to what holds it.

@@ -1,0 +1,371 @@
+//! Actions: each node is compiled together with all that follows it, and runs that once for each way through.
+
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
+
+use primed_value::{Items, Value, with_stack};
+
+use super::value::any_is;
+use super::{Compiler, Form};
+use crate::ir::{Bank, Binder, Bound, Kind, NodeId, RoutineId, Step};
+use crate::machine::{Act, Done, Flow, Halt, Machine, Test, proceed};
+
+/// What an action is run for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Target {
+    /// The bank that it assigns.
+    pub(super) bank: Bank,
+    /// The bank whose values the open variables hold.
+    pub(super) from: Option<Bank>,
+    /// Whether each way through counts, or it only matters that there is one.
+    pub(super) counts: bool,
+}
+
+impl Target {
+    pub const INITIAL_STATES: Self = Self { bank: Bank::NEXT, from: None, counts: true };
+    pub const SUCCESSORS: Self = Self { bank: Bank::NEXT, from: Some(Bank::CURRENT), counts: true };
+
+    pub(super) fn any_way(step: Step) -> Self {
+        Self { bank: step.to, from: Some(step.from), counts: false }
+    }
+}
+
+/// What comes before and after a node.
+#[derive(Clone)]
+pub(super) struct Around<'s> {
+    pub target: Target,
+    /// For each of the spec's variables, whether it may have been assigned already.
+    assigned: Vec<bool>,
+    pub next: Option<Act<'s>>,
+}
+
+impl<'s> Around<'s> {
+    fn then(&self, next: Option<Act<'s>>) -> Self {
+        Self { next, ..self.clone() }
+    }
+
+    fn after_anything(&self) -> Self {
+        Self { target: self.target, assigned: vec![true; self.assigned.len()], next: None }
+    }
+}
+
+impl<'s> Compiler<'_, 's> {
+    pub fn action(&mut self, node: NodeId, target: Target) -> Act<'s> {
+        self.act(node, &Around { target, assigned: vec![false; self.layout.variables], next: None })
+    }
+
+    /// The disjuncts of Next, in order. Each notes its number in the machine.
+    pub fn actions(&mut self, actions: &[(NodeId, &'s [(u32, Value)])]) -> Act<'s> {
+        let mut compiled = rustc_hash::FxHashMap::default();
+        let actions = self.slice(actions, |this, &(node, arguments)| {
+            (*compiled.entry(node).or_insert_with(|| this.action(node, Target::SUCCESSORS)), arguments)
+        });
+        self.new_act(move |machine, done| {
+            for (number, (act, arguments)) in (0..).zip(actions) {
+                machine.action = number;
+                arguments.iter().for_each(|&(index, value)| machine.write(index, value));
+                act.run(machine, done)?;
+            }
+            Ok(())
+        })
+    }
+
+    pub(super) fn new_act(&self, run: impl Fn(&mut Machine<'s>, Done<'_, 's>) -> Flow + Copy + Sync + 's) -> Act<'s> {
+        Act::new(self.arena, run)
+    }
+
+    /// Whether it does no more than let the rest run once, or not.
+    fn is_plain_guard(&mut self, node: NodeId, target: Target) -> bool {
+        let facts = self.facts(node);
+        !(facts.may_assign(target.bank) || facts.branches && target.counts)
+    }
+
+    fn act(&mut self, node: NodeId, around: &Around<'s>) -> Act<'s> {
+        if self.is_plain_guard(node, around.target) {
+            return self.guards(&[node], around.next);
+        }
+        let facts = self.facts(node);
+        if facts.may_assign(around.target.bank) || !self.shortcuts.count_guards {
+            return with_stack(|| self.branching(node, around));
+        }
+        let count = self.compile(node, Form::Count);
+        let shortcuts = self.shortcuts;
+        self.shortcuts.count_guards = false;
+        let (one_by_one, next) = (with_stack(|| self.branching(node, around)), around.next);
+        self.shortcuts = shortcuts;
+        self.new_act(move |machine, done| match count.run(machine).map(Value::as_count) {
+            Ok(0) => Ok(()),
+            Ok(1) => proceed(next, machine, done),
+            Ok(ways) => {
+                let before = machine.generated;
+                proceed(next, machine, done)?;
+                let repeats = (machine.generated - before).saturating_mul(ways as u64 - 1);
+                machine.generated += repeats;
+                machine.repeats += repeats;
+                Ok(())
+            }
+            // The states that TLC finds before it meets the error may hold a violation.
+            Err(_) => one_by_one.run(machine, done),
+        })
+    }
+
+    fn guards(&mut self, nodes: &[NodeId], next: Option<Act<'s>>) -> Act<'s> {
+        match *self.tests(nodes) {
+            [test] => self
+                .new_act(move |machine, done| if test.holds(machine)? { proceed(next, machine, done) } else { Ok(()) }),
+            ref tests => {
+                self.new_act(
+                    move |machine, done| {
+                        if any_is::<false>(tests, machine)? { Ok(()) } else { proceed(next, machine, done) }
+                    },
+                )
+            }
+        }
+    }
+
+    fn branching(&mut self, node: NodeId, around: &Around<'s>) -> Act<'s> {
+        let program = self.program;
+        match &program[node].kind {
+            Kind::And(all) => self.conjuncts(all, around),
+            Kind::Each(all) => {
+                self.conjuncts(&all[..1].iter().chain(all[1..].iter().rev()).copied().collect::<Vec<_>>(), around)
+            }
+            Kind::Or(all) => {
+                let all = self.slice(all, |this, &disjunct| this.act(disjunct, around));
+                self.new_act(move |machine, done| all.iter().try_for_each(|disjunct| disjunct.run(machine, done)))
+            }
+            Kind::If(condition, then, otherwise) => {
+                let (condition, then, otherwise) =
+                    (self.test(*condition), self.act(*then, around), self.act(*otherwise, around));
+                self.new_act(move |machine, done| {
+                    if condition.holds(machine)? { then } else { otherwise }.run(machine, done)
+                })
+            }
+            Kind::Bind(Binder::Forall, bounds, body) => self.forall(bounds, *body, node, around),
+            Kind::Bind(_, bounds, body) => {
+                let (ranges, body) = (self.ranges(bounds, node), self.act(*body, around));
+                self.new_act(move |machine, done| {
+                    ranges.each(machine, |machine, _| body.run(machine, done).map(ControlFlow::Continue)).map(drop)
+                })
+            }
+            Kind::Scope(lazies, body) => {
+                let (resets, body) = (self.resets(lazies, true), self.act(*body, around));
+                if resets.is_empty() {
+                    return body;
+                }
+                self.new_act(move |machine, done| {
+                    resets.iter().for_each(|&(index, marker)| machine.write(index, marker));
+                    body.run(machine, done)
+                })
+            }
+            Kind::Select { bound, key, body } => {
+                let (select, body) = (self.selector(bound, *key, node), self.act(*body, around));
+                self.new_act(move |machine, done| {
+                    select(machine)?;
+                    body.run(machine, done)
+                })
+            }
+            Kind::Shared(body) => self.reentrant(*body, node, around),
+            Kind::Lazy(lazy) if program[*lazy].uses == 1 => self.act(program[*lazy].body, around),
+            Kind::Lazy(lazy) => {
+                let (body, is_forced) =
+                    (self.reentrant(program[*lazy].body, node, around), self.is_forced(*lazy, node));
+                let known = self.guards(&[node], around.next);
+                self.new_act(move |machine, done| if is_forced(machine) { known } else { body }.run(machine, done))
+            }
+            Kind::Call(routine, args) => self.call_action(*routine, args, node, around),
+            Kind::Compose(step, first, second) => self.compose(*step, *first, *second, around),
+            Kind::Unchanged(pairs) => self.unchanged(pairs, around),
+            _ => self.assignment(node, around),
+        }
+    }
+
+    fn conjuncts(&mut self, nodes: &[NodeId], around: &Around<'s>) -> Act<'s> {
+        let target = around.target;
+        let mut befores = vec![around.clone()];
+        for &node in nodes {
+            let (mut after, facts) = (befores[befores.len() - 1].clone(), self.facts(node));
+            for var in facts.vars().filter(|var| var.bank == target.bank && facts.may_assign(target.bank)) {
+                after.assigned.get_mut(var.index as usize).into_iter().for_each(|assigned| *assigned = true);
+            }
+            befores.push(after);
+        }
+        let (mut next, mut end) = (around.next, nodes.len());
+        while end > 0 {
+            let guards = nodes[..end].iter().rev().take_while(|&&node| self.is_plain_guard(node, target)).count();
+            let start = end - guards.max(1);
+            next = Some(match guards {
+                0 if start > 0 => self.fetched(nodes[start], &befores[start].then(next)),
+                0 => self.act(nodes[start], &befores[start].then(next)),
+                _ => self.guards(&nodes[start..end], next),
+            });
+            end = start;
+        }
+        next.expect("a conjunction has a conjunct")
+    }
+
+    /// A conjunct after the first. Once every variable has a value, TLC only tests it.
+    fn fetched(&mut self, node: NodeId, around: &Around<'s>) -> Act<'s> {
+        let (act, bank) = (self.act(node, around), around.target.bank);
+        if !around.target.counts || around.assigned.contains(&false) || !self.facts(node).branches {
+            return act;
+        }
+        let test = self.guards(&[node], around.next);
+        self.new_act(move |machine, done| if machine.is_complete(bank) { test } else { act }.run(machine, done))
+    }
+
+    /// The slots that a node, run as an action, may need again after what follows it has run.
+    fn live_slots(&mut self, node: NodeId, target: Target, slots: &mut Vec<u32>) {
+        if self.is_plain_guard(node, target) {
+            return;
+        }
+        let program = self.program;
+        match &program[node].kind {
+            Kind::Bind(_, bounds, _) => {
+                slots.extend(bounds.iter().flat_map(|bound| bound.pattern.slots()).map(|slot| slot.index))
+            }
+            Kind::Select { bound, .. } => slots.extend(bound.pattern.slots().iter().map(|slot| slot.index)),
+            Kind::Scope(lazies, _) => slots
+                .extend(lazies.iter().filter(|&&lazy| program[lazy].uses > 1).map(|&lazy| program[lazy].slot.index)),
+            Kind::Lazy(lazy) if program[*lazy].uses == 1 => self.live_slots(program[*lazy].body, target, slots),
+            Kind::Shared(_) | Kind::Native(..) | Kind::Call(..) => return,
+            _ => {}
+        }
+        program.children(node).into_iter().for_each(|child| with_stack(|| self.live_slots(child, target, slots)));
+    }
+
+    /// A body that several nodes use, so that what follows one use may run it again, and overwrite its slots.
+    fn reentrant(&mut self, body: NodeId, user: NodeId, around: &Around<'s>) -> Act<'s> {
+        let mut slots = Vec::new();
+        self.live_slots(body, around.target, &mut slots);
+        let (routine, next) = (self.program[body].routine, around.next);
+        if routine == self.program[user].routine && (slots.is_empty() || next.is_none() && !self.is_nested) {
+            return self.act(body, around);
+        }
+        let (slots, frame) = (&*self.arena.alloc_slice_copy(&slots), self.frame(self.program[routine].depth, user));
+        let body = self.nested(|this| this.act(body, &around.then(None)));
+        self.new_act(move |machine, done| {
+            let own = machine.base;
+            let mut resume = |machine: &mut Machine<'s>| {
+                preserving(slots, machine, |machine| machine.in_frame(own, |machine| proceed(next, machine, done)))
+            };
+            machine.in_frame(machine.frame(frame), |machine| body.run(machine, &mut resume))
+        })
+    }
+
+    /// Compiles code whose end is not the end of the whole action.
+    fn nested<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> T {
+        let was_nested = std::mem::replace(&mut self.is_nested, true);
+        let result = compile(self);
+        self.is_nested = was_nested;
+        result
+    }
+
+    fn forall(&mut self, bounds: &[Bound], body: NodeId, node: NodeId, around: &Around<'s>) -> Act<'s> {
+        let names: Vec<_> = bounds.iter().flat_map(|bound| bound.pattern.slots()).map(|slot| slot.index).collect();
+        let mut live = Vec::new();
+        self.live_slots(node, around.target, &mut live);
+        let ranges = self.ranges(bounds, node);
+        let forall = Forall {
+            names: self.arena.alloc_slice_copy(&names),
+            live: self.arena.alloc_slice_copy(&live),
+            body: self.nested(|this| this.act(body, &around.after_anything())),
+            test: self.test(body),
+            complete: around.target.counts.then_some(around.target.bank),
+            next: around.next,
+        };
+        self.new_act(move |machine, done| {
+            let mut bindings = Vec::new();
+            ranges.each(machine, |machine, _| {
+                bindings.extend(forall.names.iter().map(|&index| machine.slots[machine.base + index as usize]));
+                Flow::Ok(()).map(ControlFlow::Continue)
+            })?;
+            match bindings.split_at_checked(forall.names.len()) {
+                Some((first, others)) => forall.run(machine, first, others, done),
+                None => proceed(forall.next, machine, done),
+            }
+        })
+    }
+
+    fn call_action(&mut self, routine: RoutineId, args: &[NodeId], node: NodeId, around: &Around<'s>) -> Act<'s> {
+        let (entry, next, key) = (self.entry(routine, args, node), around.next, (routine, around.target));
+        let body = self.compiled.action_routines.get(&key).copied().unwrap_or_else(|| {
+            let body = &*self.arena.alloc(OnceLock::new());
+            self.compiled.action_routines.insert(key, body);
+            let act = self.nested(|this| this.act(this.program[routine].body, &around.after_anything()));
+            body.get_or_init(|| act);
+            body
+        });
+        self.new_act(move |machine, done| {
+            let caller = machine.base;
+            let mut resume = |machine: &mut Machine<'s>| {
+                with_stack(|| machine.in_frame(caller, |machine| proceed(next, machine, done)))
+            };
+            entry.call(machine, |machine| body.wait().run(machine, &mut resume))
+        })
+    }
+
+    fn compose(&mut self, step: Step, first: NodeId, second: NodeId, around: &Around<'s>) -> Act<'s> {
+        let target = Target { counts: around.target.counts, ..Target::any_way(step) };
+        let (first, second) = (self.nested(|this| this.action(first, target)), self.act(second, around));
+        self.new_act(move |machine, done| {
+            let mut go_on = |machine: &mut Machine<'s>| {
+                // TLC counts the states in between too.
+                machine.generated += u64::from(target.counts);
+                machine.repeats += u64::from(target.counts);
+                second.run(machine, done)
+            };
+            machine.with_step(step, |machine| first.run(machine, &mut go_on))
+        })
+    }
+}
+
+/// `\A` as an action: a conjunction of its first binding, and then the others in reverse.
+#[derive(Clone, Copy)]
+struct Forall<'s> {
+    names: &'s [u32],
+    live: &'s [u32],
+    body: Act<'s>,
+    test: Test<'s>,
+    /// Once this bank is complete, the remaining bindings are only tested.
+    complete: Option<Bank>,
+    next: Option<Act<'s>>,
+}
+
+impl<'s> Forall<'s> {
+    fn bind(&self, machine: &mut Machine<'s>, binding: &[Value]) {
+        self.names.iter().zip(binding).for_each(|(&index, &value)| machine.write(index, value));
+    }
+
+    fn run(&self, machine: &mut Machine<'s>, binding: &[Value], others: &[Value], done: Done<'_, 's>) -> Flow {
+        self.bind(machine, binding);
+        self.body.run(machine, &mut |machine| {
+            preserving(self.live, machine, |machine| with_stack(|| self.resume(machine, others, done)))
+        })
+    }
+
+    fn resume(&self, machine: &mut Machine<'s>, others: &[Value], done: Done<'_, 's>) -> Flow {
+        if !others.is_empty() && !self.complete.is_some_and(|bank| machine.is_complete(bank)) {
+            let (others, last) = others.split_at(others.len() - self.names.len());
+            return self.run(machine, last, others, done);
+        }
+        for binding in others.rchunks(self.names.len()) {
+            self.bind(machine, binding);
+            if !self.test.holds(machine)? {
+                return Ok(());
+            }
+        }
+        proceed(self.next, machine, done)
+    }
+}
+
+fn preserving<'s>(
+    slots: &[u32],
+    machine: &mut Machine<'s>,
+    run: impl FnOnce(&mut Machine<'s>) -> Result<(), Halt>,
+) -> Flow {
+    let saved: Items = slots.iter().map(|&index| machine.slots[machine.base + index as usize]).collect();
+    let flow = run(machine);
+    slots.iter().zip(saved).for_each(|(&index, value)| machine.write(index, value));
+    flow
+}

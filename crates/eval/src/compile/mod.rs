@@ -1,0 +1,170 @@
+//! From the nodes of a [`Program`] to closures.
+//!
+//! A node is compiled in up to three forms: for its value, for the number of ways in which TLC would get through it,
+//! and as an action that assigns variables.
+
+mod action;
+mod assign;
+mod binders;
+mod calls;
+mod count;
+mod except;
+mod facts;
+mod memo;
+mod value;
+
+use std::rc::Rc;
+use std::sync::OnceLock;
+
+use bumpalo::Bump;
+use primed_value::{Value, with_stack};
+use rustc_hash::FxHashMap;
+
+pub use self::action::Target;
+use self::facts::Analysis;
+pub use self::facts::Facts;
+use crate::Shortcuts;
+use crate::ir::{NodeId, Pattern, Program, RoutineId, Site, Slot};
+use crate::machine::{Act, Code, Eval, Frame, Layout, Machine, Place, Runtime, Shape, Test};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Form {
+    Value,
+    Count,
+}
+
+/// What has been compiled so far. It lasts while the program grows.
+#[derive(Default)]
+pub struct Compiled<'s> {
+    analysis: Analysis,
+    codes: FxHashMap<(NodeId, Form), Code<'s>>,
+    routines: FxHashMap<(RoutineId, Form), &'s OnceLock<Code<'s>>>,
+    action_routines: FxHashMap<(RoutineId, Target), &'s OnceLock<Act<'s>>>,
+    strict_params: FxHashMap<RoutineId, Vec<bool>>,
+    pub memos: usize,
+}
+
+pub struct Compiler<'a, 's> {
+    program: &'a Program<'s>,
+    compiled: &'a mut Compiled<'s>,
+    arena: &'s Bump,
+    runtime: &'a Runtime<'s>,
+    layout: Layout,
+    shortcuts: Shortcuts,
+    /// Of the spec's variables, then those of instantiated modules.
+    names: &'s [&'s str],
+    /// Of the nearest node around that is memoised.
+    enclosing: Option<Rc<Facts>>,
+    /// Whether the action being compiled is part of another, which goes on where it ends.
+    is_nested: bool,
+}
+
+impl<'a, 's> Compiler<'a, 's> {
+    pub fn new(
+        program: &'a Program<'s>,
+        compiled: &'a mut Compiled<'s>,
+        machine: &'a Machine<'s>,
+        names: &'s [&'s str],
+        arena: &'s Bump,
+    ) -> Self {
+        compiled.analysis.extend(program);
+        let (runtime, layout, shortcuts) = (&*machine.runtime, machine.layout, machine.shortcuts);
+        Self { program, compiled, arena, runtime, layout, shortcuts, names, enclosing: None, is_nested: false }
+    }
+
+    /// Code with effects must run once for each way through a guard.
+    pub fn keep_every_way(&mut self) {
+        self.shortcuts.count_guards = false;
+    }
+
+    pub fn facts(&mut self, node: NodeId) -> Rc<Facts> {
+        self.compiled.analysis.of(self.program, node)
+    }
+
+    pub fn value(&mut self, node: NodeId) -> Code<'s> {
+        self.compile(node, Form::Value)
+    }
+
+    pub fn test(&mut self, node: NodeId) -> Test<'s> {
+        Test { code: self.value(node), site: self.site(node) }
+    }
+
+    fn compile(&mut self, node: NodeId, form: Form) -> Code<'s> {
+        if let Some(&known) = self.compiled.codes.get(&(node, form)) {
+            return known;
+        }
+        let code = with_stack(|| match form {
+            Form::Value => self.memoised(node, |this| this.value_of(node)),
+            Form::Count if self.facts(node).branches => self.memoised(node, |this| this.count_of(node)),
+            Form::Count => self.count_of_test(node),
+        });
+        self.compiled.codes.insert((node, form), code);
+        code
+    }
+
+    /// Compiles a node that is reached from several places.
+    fn compile_apart(&mut self, node: NodeId, form: Form) -> Code<'s> {
+        let enclosing = self.enclosing.take();
+        let code = self.compile(node, form);
+        self.enclosing = enclosing;
+        code
+    }
+
+    fn values(&mut self, nodes: &[NodeId]) -> &'s [Code<'s>] {
+        self.slice(nodes, |this, &node| this.value(node))
+    }
+
+    fn tests(&mut self, nodes: &[NodeId]) -> &'s [Test<'s>] {
+        self.slice(nodes, |this, &node| this.test(node))
+    }
+
+    fn slice<T, U: Copy>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut make: impl FnMut(&mut Self, T) -> U,
+    ) -> &'s [U] {
+        let made: Vec<_> = items.into_iter().map(|item| make(self, item)).collect();
+        self.arena.alloc_slice_copy(&made)
+    }
+
+    fn code(&self, run: impl Fn(&mut Machine<'s>) -> Eval<Value> + Copy + Sync + 's) -> Code<'s> {
+        Code::new(self.arena, run)
+    }
+
+    fn site(&self, node: NodeId) -> &'s Site<'s> {
+        self.arena.alloc(self.program[node].site)
+    }
+
+    /// The frame at this depth, as the code of a node reaches it.
+    fn frame(&self, depth: u16, user: NodeId) -> Frame {
+        match self.program[self.program[user].routine].depth - depth {
+            _ if depth == 0 => Frame::Root,
+            0 => Frame::Own,
+            hops => Frame::Outer(hops),
+        }
+    }
+
+    fn place(&self, slot: Slot, user: NodeId) -> Place {
+        Place { frame: self.frame(slot.depth, user), index: slot.index }
+    }
+
+    fn shape(&mut self, pattern: &Pattern, node: NodeId) -> Shape<'s> {
+        match pattern {
+            Pattern::Name(slot) => Shape::Name(slot.index),
+            Pattern::Tuple(parts) => {
+                Shape::Tuple(self.slice(parts, |this, part| this.shape(part, node)), self.site(node))
+            }
+        }
+    }
+}
+
+/// Says where an operation on values failed.
+macro_rules! at {
+    ($machine:ident, $site:expr, $result:expr) => {
+        match $result {
+            Ok(value) => value,
+            Err(error) => return Err($machine.fail(error, $site).into()),
+        }
+    };
+}
+use at;

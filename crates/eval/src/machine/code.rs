@@ -1,0 +1,171 @@
+//! Compiled code: closures in an arena, which all threads share.
+
+use bumpalo::Bump;
+use primed_value::{Kind, Value};
+
+use super::Machine;
+use crate::ir::Site;
+
+/// Evaluation failed. The machine holds the reason, so that a result stays in registers.
+#[derive(Clone, Copy, Debug)]
+pub struct Fault;
+
+pub type Eval<T> = Result<T, Fault>;
+
+/// Why an action gives no more states.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Halt {
+    Failed,
+    /// The receiver has had enough.
+    Stopped,
+}
+
+impl From<Fault> for Halt {
+    fn from(_: Fault) -> Self {
+        Self::Failed
+    }
+}
+
+pub type Flow = Result<(), Halt>;
+
+/// Called for each way through an action.
+pub type Done<'a, 's> = &'a mut dyn FnMut(&mut Machine<'s>) -> Flow;
+
+/// An action with all that follows it.
+#[derive(Clone, Copy)]
+pub struct Act<'s>(&'s (dyn Fn(&mut Machine<'s>, Done<'_, 's>) -> Flow + Sync));
+
+impl<'s> Act<'s> {
+    /// The arena runs no destructors, hence `Copy`.
+    pub fn new(arena: &'s Bump, run: impl Fn(&mut Machine<'s>, Done<'_, 's>) -> Flow + Copy + Sync + 's) -> Self {
+        Self(arena.alloc(run))
+    }
+
+    #[inline(always)]
+    pub fn run(self, machine: &mut Machine<'s>, done: Done<'_, 's>) -> Flow {
+        (self.0)(machine, done)
+    }
+}
+
+#[inline(always)]
+pub fn proceed<'s>(next: Option<Act<'s>>, machine: &mut Machine<'s>, done: Done<'_, 's>) -> Flow {
+    match next {
+        Some(act) => act.run(machine, done),
+        None => done(machine),
+    }
+}
+
+/// An expression. The simplest need no call.
+#[derive(Clone, Copy)]
+pub enum Code<'s> {
+    Const(Value),
+    /// A slot, counted from the first.
+    Global(u32),
+    /// A slot of the running frame.
+    Local(u32),
+    Run(&'s (dyn Fn(&mut Machine<'s>) -> Eval<Value> + Sync)),
+}
+
+impl<'s> Code<'s> {
+    /// The arena runs no destructors, hence `Copy`.
+    pub fn new(arena: &'s Bump, run: impl Fn(&mut Machine<'s>) -> Eval<Value> + Copy + Sync + 's) -> Self {
+        Self::Run(arena.alloc(run))
+    }
+
+    #[inline(always)]
+    pub fn run(&self, machine: &mut Machine<'s>) -> Eval<Value> {
+        match *self {
+            Self::Const(value) => Ok(value),
+            Self::Global(slot) => Ok(machine.slots[slot as usize]),
+            Self::Local(index) => Ok(machine.slots[machine.base + index as usize]),
+            Self::Run(run) => run(machine),
+        }
+    }
+}
+
+/// An expression that must be TRUE or FALSE.
+#[derive(Clone, Copy)]
+pub struct Test<'s> {
+    pub code: Code<'s>,
+    pub site: &'s Site<'s>,
+}
+
+impl<'s> Test<'s> {
+    #[inline(always)]
+    pub fn holds(&self, machine: &mut Machine<'s>) -> Eval<bool> {
+        match self.code.run(machine)? {
+            Value::FALSE => Ok(false),
+            Value::TRUE => Ok(true),
+            other => Err(self.not_boolean(machine, other)),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn not_boolean(&self, machine: &mut Machine<'s>, found: Value) -> Fault {
+        machine.fail(machine.heap.wrong_kind("TRUE or FALSE", found), self.site)
+    }
+}
+
+/// A frame, seen from the running one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Frame {
+    Own,
+    Root,
+    /// This many links away.
+    Outer(u16),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    pub frame: Frame,
+    pub index: u32,
+}
+
+/// The slots of the running frame that a binder's names stand for.
+#[derive(Clone, Copy)]
+pub enum Shape<'s> {
+    Name(u32),
+    Tuple(&'s [Shape<'s>], &'s Site<'s>),
+}
+
+impl<'s> Shape<'s> {
+    #[inline(always)]
+    pub fn bind(&self, machine: &mut Machine<'s>, value: Value) -> Eval<()> {
+        match *self {
+            Self::Name(index) => {
+                machine.write(index, value);
+                Ok(())
+            }
+            Self::Tuple(parts, site) => bind_tuple(parts, site, machine, value),
+        }
+    }
+}
+
+fn bind_tuple<'s>(parts: &[Shape<'s>], site: &'s Site<'s>, machine: &mut Machine<'s>, value: Value) -> Eval<()> {
+    match machine.heap.node_of(Kind::Tuple, value).filter(|tuple| tuple.items.len() == parts.len()) {
+        Some(tuple) => parts.iter().zip(tuple.items).try_for_each(|(part, &item)| part.bind(machine, item)),
+        None => Err(machine.fail(machine.heap.wrong_kind(&format!("a tuple of {}", parts.len()), value), site)),
+    }
+}
+
+/// An operator that was given to a native one.
+#[derive(Clone, Copy)]
+pub struct Callback<'s> {
+    pub params: &'s [u32],
+    pub body: Code<'s>,
+}
+
+impl<'s> Callback<'s> {
+    #[inline]
+    pub fn call(&self, machine: &mut Machine<'s>, args: &[Value]) -> Eval<Value> {
+        self.params.iter().zip(args).for_each(|(&index, &arg)| machine.write(index, arg));
+        self.body.run(machine)
+    }
+
+    #[inline]
+    pub fn holds(&self, machine: &mut Machine<'s>, args: &[Value]) -> primed_value::Result<bool> {
+        let truth = self.call(machine, args)?;
+        machine.heap.expect_bool(truth)
+    }
+}

@@ -1,0 +1,150 @@
+//! Lowers and compiles all that a configuration names.
+
+use primed_resolve::ExprKind;
+use primed_search::CheckId;
+use primed_syntax::config::{Config, Name};
+use primed_value::Value;
+
+use super::builder::{Builder, Named};
+use super::formulas::{Check, Part};
+use super::{ActionLabel, CheckName, Model};
+use crate::Error;
+use crate::compile::{Compiler, Target};
+use crate::ir::NodeId;
+use crate::lower::{Env, Mode, Term};
+use crate::machine::Test;
+
+impl<'s> Builder<'s> {
+    pub fn assemble(mut self, config: &Config) -> Result<Model<'s>, Error> {
+        let spec = self.spec;
+        refuse_unsupported(config)?;
+        let formulas = self.formulas(config)?;
+        if let Some(property) = formulas.temporal_properties.first() {
+            return Err(Error::unsupported(self.span(&property.part.term), "liveness properties"));
+        }
+        let constraints = self.conditions(&config.constraints, "a constraint", Mode::NEW_STATE)?;
+        let action_constraints = self.conditions(&config.action_constraints, "an action constraint", Mode::ACTION)?;
+        let actions = formulas.next.map(|next| self.split(next, formulas.next_instance)).unwrap_or_default();
+        let label = |action: &super::actions::Action<'s>| ActionLabel {
+            name: action.def.map(|def| spec[def].name.clone()),
+            arguments: action
+                .arguments(&self)
+                .into_iter()
+                .map(|(param, value)| (spec[param].name.clone(), value))
+                .collect(),
+            location: action.location,
+            span: spec[action.term.expr].span,
+        };
+        let labels = actions.iter().map(label).collect();
+        let arena = self.arena;
+        let actions: Vec<_> = self
+            .lower_actions(&actions)
+            .into_iter()
+            .map(|action| (action.node, &*arena.alloc_slice_copy(&action.arguments)))
+            .collect();
+        let initial = formulas.initial.iter().map(|part| self.lower(part, Mode::NEW_STATE)).collect();
+        let initial = self.lowerer.conjunction(initial);
+        let mut check_names = Vec::new();
+        let invariants = self.lower_checks(formulas.invariants, Mode::STATE, &mut check_names);
+        let initial_properties = self.lower_checks(formulas.initial_properties, Mode::STATE, &mut check_names);
+        let action_properties = self.lower_checks(formulas.action_properties, Mode::ACTION, &mut check_names);
+        let checked = spec[spec.root].assumptions.iter().filter(|assumption| !assumption.is_axiom);
+        let assumptions: Vec<_> = checked
+            .map(|it| {
+                (it.body, self.lowerer.lower_root(&Term { expr: it.body, env: Env::default() }, None, Mode::CONSTANT))
+            })
+            .collect();
+        let (identity, view) = self.identity(config)?;
+        let alias = config.alias.as_ref().map(|name| self.alias(name)).transpose()?;
+
+        let checks = [&invariants, &initial_properties, &action_properties].into_iter().flatten().map(|check| check.1);
+        let steps = actions.iter().map(|action| action.0).chain(initial).chain(view);
+        let searched: Vec<_> =
+            steps.chain(checks).chain(constraints.iter().chain(&action_constraints).copied()).collect();
+        let (root_frame, names, machine) = (self.root_frame(), self.names, &self.lowerer.machine);
+        let (runtime, layout, shortcuts) = (machine.runtime.clone(), machine.layout, machine.shortcuts);
+        let mut compiler = self.compiler();
+        let has_effects = searched.into_iter().any(|node| compiler.facts(node).has_effects);
+        if has_effects {
+            compiler.keep_every_way();
+        }
+        Ok(Model {
+            runtime,
+            layout,
+            shortcuts,
+            root_frame,
+            has_effects,
+            names,
+            labels,
+            check_names,
+            identity,
+            assumptions: tests(&mut compiler, assumptions),
+            initial: initial.map(|node| compiler.action(node, Target::INITIAL_STATES)),
+            next: (!actions.is_empty()).then(|| compiler.actions(&actions)),
+            constraints: constraints.into_iter().map(|node| compiler.test(node)).collect(),
+            action_constraints: action_constraints.into_iter().map(|node| compiler.test(node)).collect(),
+            invariants: tests(&mut compiler, invariants),
+            initial_properties: tests(&mut compiler, initial_properties),
+            action_properties: tests(&mut compiler, action_properties),
+            alias: alias.map(|(node, fields)| (compiler.value(node), fields)),
+            memos: self.compiled.memos,
+        })
+    }
+
+    pub fn lower(&mut self, part: &Part<'s>, mode: Mode) -> NodeId {
+        self.lowerer.lower_root(&part.term, part.def.map(|def| self.spec[def].name.as_str()), mode)
+    }
+
+    fn conditions(&mut self, names: &[Name], role: &str, mode: Mode) -> Result<Vec<NodeId>, Error> {
+        let mut nodes = Vec::new();
+        for name in names {
+            nodes.extend(
+                self.condition(name, role)?.map(|(def, term)| self.lower(&Part { term, def: Some(def) }, mode)),
+            );
+        }
+        Ok(nodes)
+    }
+
+    fn lower_checks(
+        &mut self,
+        checks: Vec<Check<'s>>,
+        mode: Mode,
+        names: &mut Vec<CheckName>,
+    ) -> Vec<(CheckId, NodeId)> {
+        let lower = |check: Check<'s>| {
+            names.push(check.name);
+            (CheckId(names.len() as u32 - 1), self.lower(&check.part, mode))
+        };
+        checks.into_iter().map(lower).collect()
+    }
+
+    /// With the field names in their written order, if it is a record that is written out.
+    fn alias(&mut self, name: &Name) -> Result<(NodeId, Vec<Value>), Error> {
+        let (def, term) = match self.named(name, "the alias")? {
+            Named::Def(def, term) => (def, term),
+            Named::Value(_) => self.formula(name, "the alias")?,
+        };
+        let node = self.lower(&Part { term: term.clone(), def: Some(def) }, Mode::ACTION);
+        let innermost = std::iter::successors(Some(term), |term| self.lowerer.unfold(term)).last();
+        let fields = match innermost.map(|term| &self.spec[term.expr].kind) {
+            Some(ExprKind::Record(fields)) => fields.as_slice(),
+            _ => &[],
+        };
+        let store = self.lowerer.machine.heap.store();
+        Ok((node, fields.iter().filter_map(|field| store.string(&field.0).ok()).collect()))
+    }
+}
+
+fn tests<'s, T>(compiler: &mut Compiler<'_, 's>, nodes: Vec<(T, NodeId)>) -> Vec<(T, Test<'s>)> {
+    nodes.into_iter().map(|(key, node)| (key, compiler.test(node))).collect()
+}
+
+fn refuse_unsupported(config: &Config) -> Result<(), Error> {
+    let entries = [
+        (config.postconditions.first(), "a POSTCONDITION"),
+        (config.possible.first(), "_POSSIBLE"),
+        (config.periodic.as_ref(), "_PERIODIC"),
+        (config.reward.as_ref(), "_RL_REWARD"),
+    ];
+    entries.into_iter().find_map(|(name, what)| Some(Error::unsupported(name?.span, what))).map_or(Ok(()), Err)
+}

@@ -1,0 +1,41 @@
+//! States as a trace shows them.
+
+use primed_value::{Value, View, symbolic};
+
+use super::Worker;
+use crate::ir::Bank;
+use crate::natives::text_of;
+
+impl<'s> Worker<'_, 's> {
+    /// A value as TLC writes it, on one line.
+    pub fn text(&mut self, value: Value) -> String {
+        text_of(&mut self.machine, value)
+    }
+
+    pub fn view(&self, value: Value) -> View<'s> {
+        self.machine.heap.view(value)
+    }
+
+    /// The names and values to show for a state: those of the ALIAS if there is one, which may read the next state.
+    pub fn describe(&mut self, state: &[Value], next: &[Value]) -> Vec<(String, Value)> {
+        let mut variables: Vec<_> =
+            self.model.variables().iter().map(|&name| name.to_owned()).zip(state.iter().copied()).collect();
+        let Some((alias, written)) = &self.model.alias else { return variables };
+        let machine = &mut self.machine;
+        machine.load(Bank::CURRENT, state);
+        machine.load(Bank::NEXT, next);
+        let Ok(record) = alias.run(machine) else {
+            let reason = machine.take_error().to_string();
+            variables
+                .extend(machine.heap.store().string(&reason).ok().map(|reason| ("_ALIASEvalError".to_owned(), reason)));
+            return variables;
+        };
+        let mut fields =
+            symbolic::function_node(machine, record).map(|node| machine.heap.pairs(node)).unwrap_or_default();
+        if fields.is_empty() || !fields.iter().all(|field| field.0.is_string()) {
+            return variables;
+        }
+        fields.sort_by_key(|field| written.iter().position(|&name| name == field.0));
+        fields.into_iter().map(|(name, value)| (machine.heap.store().text(name).to_string(), value)).collect()
+    }
+}

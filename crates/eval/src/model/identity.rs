@@ -1,0 +1,156 @@
+//! Which states count as the same: fingerprints, under SYMMETRY and VIEW.
+
+use primed_syntax::config::{Config, Name};
+use primed_value::{Symmetry, Value, for_each_difference, symbolic};
+
+use super::builder::{Builder, Named};
+use super::formulas::Part;
+use crate::Error;
+use crate::ir::{Bank, NodeId, Site};
+use crate::lower::Mode;
+use crate::machine::{Eval, Machine, Test};
+
+#[derive(Clone)]
+enum View<'s> {
+    Whole,
+    /// A tuple of variables, by their positions.
+    Variables(Vec<usize>),
+    Computed(Test<'s>),
+}
+
+/// Each worker has a copy, with caches of its own.
+#[derive(Clone)]
+pub struct Identity<'s> {
+    view: View<'s>,
+    symmetry: Option<Symmetry>,
+    /// Where the configuration names the symmetry.
+    site: &'s Site<'s>,
+    /// What each variable of the state being expanded adds to its fingerprint, and their sum.
+    terms: Vec<u64>,
+    sum: u64,
+}
+
+impl<'s> Builder<'s> {
+    /// Also gives the node of a view that must be evaluated.
+    pub fn identity(&mut self, config: &Config) -> Result<(Identity<'s>, Option<NodeId>), Error> {
+        let symmetry = config.symmetry.as_ref().map(|name| self.symmetry(name)).transpose()?;
+        let symmetry = symmetry.filter(|symmetry| symmetry.order() > 1);
+        let (view, node) = match &config.view {
+            None => (View::Whole, None),
+            Some(name) => self.view(name)?,
+        };
+        let span = config.symmetry.as_ref().map(|name| name.span).unwrap_or_default();
+        let site = self.arena.alloc(Site { span, within: None });
+        Ok((Identity { view, symmetry, site, terms: vec![0; self.spec.variables.len()], sum: 0 }, node))
+    }
+
+    fn symmetry(&mut self, name: &Name) -> Result<Symmetry, Error> {
+        let set = match self.named(name, "the symmetry")? {
+            Named::Value(set) => set,
+            Named::Def(def, term) => self.evaluate(&term, Some(&self.spec[def].name))?,
+        };
+        let machine = &mut self.lowerer.machine;
+        let generators = symbolic::settle(machine, set).and_then(|set| symbolic::elements(machine, set));
+        generators
+            .and_then(|generators| Symmetry::generated_by(&machine.heap, generators))
+            .map_err(|error| Error::evaluation(&error, name.span))
+    }
+
+    fn view(&mut self, name: &Name) -> Result<(View<'s>, Option<NodeId>), Error> {
+        let (def, term) = match self.named(name, "the view")? {
+            Named::Def(def, term) => (def, term),
+            Named::Value(_) => return Ok((View::Variables(Vec::new()), None)),
+        };
+        let spec = self.spec;
+        let position = |decl| spec.variables.iter().position(|&variable| Some(variable) == decl);
+        if let Some(positions) = self.variables_among(term.clone()).into_iter().map(position).collect()
+            && self.lowerer.machine.shortcuts.specialise
+        {
+            return Ok((View::Variables(positions), None));
+        }
+        let node = self.lower(&Part { term, def: Some(def) }, Mode::NEW_STATE);
+        Ok((View::Computed(self.compiler().test(node)), Some(node)))
+    }
+}
+
+impl<'s> Identity<'s> {
+    /// Notes the state in the current bank, from which most of its successors' fingerprints follow.
+    #[inline]
+    pub fn begin(&mut self, machine: &Machine<'s>) {
+        if let (View::Whole, None) = (&self.view, &self.symmetry) {
+            self.sum = 0;
+            for (position, (term, &value)) in self.terms.iter_mut().zip(machine.state(Bank::CURRENT)).enumerate() {
+                *term = machine.heap.fingerprint_term(position, value);
+                self.sum = self.sum.wrapping_add(*term);
+            }
+        }
+    }
+
+    /// Of the state in the next bank.
+    #[inline(always)]
+    pub fn fingerprint(&mut self, machine: &mut Machine<'s>) -> Eval<u64> {
+        let (View::Whole, None) = (&self.view, &self.symmetry) else { return self.reduced_fingerprint(machine) };
+        let width = machine.layout.variables.next_multiple_of(4);
+        let (current, next) =
+            (&machine.slots[..width], &machine.slots[machine.layout.slots(Bank::NEXT).start..][..width]);
+        let mut sum = self.sum;
+        for_each_difference(current, next, |position| {
+            sum = sum
+                .wrapping_add(machine.heap.fingerprint_term(position, next[position]))
+                .wrapping_sub(self.terms[position]);
+        });
+        Ok(sum)
+    }
+
+    #[inline(never)]
+    fn reduced_fingerprint(&mut self, machine: &mut Machine<'s>) -> Eval<u64> {
+        let start = machine.layout.slots(Bank::NEXT).start;
+        let state = &machine.slots[start..][..machine.layout.variables];
+        let Some(symmetry) = &mut self.symmetry else {
+            return match &self.view {
+                View::Variables(positions) => {
+                    Ok(sum(positions.iter().map(|&position| machine.heap.fingerprint_term(position, state[position]))))
+                }
+                View::Computed(view) => viewed(view, machine),
+                View::Whole => unreachable!("the caller handles it"),
+            };
+        };
+        if let View::Whole = self.view {
+            return Ok(symmetry.fingerprint(&machine.heap, state));
+        }
+        // TLC views the least image of the whole state, so what the view hides has a say in which image that is.
+        let least = symmetry.least_permutation(&mut machine.heap, state);
+        let least = least.map_err(|error| machine.fail(error, self.site))?;
+        let state: primed_value::Items = machine.state(Bank::NEXT).into();
+        match &self.view {
+            View::Variables(positions) => {
+                let heap = &machine.heap;
+                Ok(sum(positions
+                    .iter()
+                    .map(|&position| heap.hashed_term(position, symmetry.image_hash(heap, state[position], least)))))
+            }
+            View::Computed(view) => {
+                let images = state
+                    .iter()
+                    .map(|&value| symmetry.image(&mut machine.heap, value, least))
+                    .collect::<Result<Vec<Value>, _>>();
+                let images = images.map_err(|error| machine.fail(error, view.site))?;
+                machine.slots[start..][..state.len()].copy_from_slice(&images);
+                let fingerprint = viewed(view, machine);
+                machine.slots[start..][..state.len()].copy_from_slice(&state);
+                fingerprint
+            }
+            View::Whole => unreachable!("handled above"),
+        }
+    }
+}
+
+fn sum(terms: impl Iterator<Item = u64>) -> u64 {
+    terms.fold(0, u64::wrapping_add)
+}
+
+fn viewed<'s>(view: &Test<'s>, machine: &mut Machine<'s>) -> Eval<u64> {
+    let value = view.code.run(machine)?;
+    let value = symbolic::settle(machine, value).map_err(|error| machine.fail(error, view.site))?;
+    Ok(machine.heap.fingerprint_term(0, value))
+}

@@ -1,0 +1,176 @@
+//! A compiled model: its initial states, its steps and its checks.
+
+mod actions;
+mod assemble;
+mod builder;
+mod describe;
+mod formulas;
+mod identity;
+mod worker;
+
+use std::io;
+use std::sync::{Arc, PoisonError};
+
+use bumpalo::Bump;
+use primed_resolve::{ExprId, Spec};
+use primed_search::{ActionId, CheckId, Position};
+use primed_syntax::config::Config;
+use primed_value::{Store, StoreOptions, Value};
+
+use self::builder::Builder;
+use self::identity::Identity;
+pub use self::worker::Worker;
+use crate::machine::{Act, Code, Layout, Machine, Runtime, Test};
+use crate::{Error, Listener, Shortcuts};
+
+/// The memory that a model lives in: its values and its code.
+pub struct Workspace {
+    store: Store,
+    arena: Bump,
+}
+
+impl Workspace {
+    pub fn new(options: StoreOptions) -> io::Result<Self> {
+        Ok(Self { store: Store::new(options)?, arena: Bump::new() })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub shortcuts: Shortcuts,
+    /// For operators that draw at random.
+    pub seed: u64,
+}
+
+/// What a trace says of a step.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ActionLabel {
+    /// Missing for an action that is written out in `[][...]_v`.
+    pub name: Option<String>,
+    /// Each parameter's name and value.
+    pub arguments: Vec<(String, Value)>,
+    pub location: ExprId,
+    pub span: primed_syntax::Span,
+}
+
+/// What TLC calls a check: by a definition's name, or else by where it is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum CheckName {
+    Name(String),
+    At(ExprId),
+}
+
+/// An ASSUME that is false, or that fails to evaluate.
+#[derive(Debug)]
+pub struct Assumption {
+    pub expr: ExprId,
+    pub error: Option<Error>,
+}
+
+pub struct Model<'s> {
+    runtime: Arc<Runtime<'s>>,
+    layout: Layout,
+    shortcuts: Shortcuts,
+    root_frame: u32,
+    memos: usize,
+    has_effects: bool,
+    names: &'s [&'s str],
+    assumptions: Vec<(ExprId, Test<'s>)>,
+    initial: Option<Act<'s>>,
+    next: Option<Act<'s>>,
+    labels: Vec<ActionLabel>,
+    constraints: Vec<Test<'s>>,
+    action_constraints: Vec<Test<'s>>,
+    invariants: Vec<(CheckId, Test<'s>)>,
+    initial_properties: Vec<(CheckId, Test<'s>)>,
+    action_properties: Vec<(CheckId, Test<'s>)>,
+    check_names: Vec<CheckName>,
+    identity: Identity<'s>,
+    alias: Option<(Code<'s>, Vec<Value>)>,
+}
+
+impl<'s> Model<'s> {
+    /// Evaluates the spec's constants on the way, so the listener may hear from it.
+    pub fn compile(
+        workspace: &'s Workspace,
+        spec: &'s Spec,
+        config: &Config,
+        options: &Options,
+        listener: &'s dyn Listener,
+    ) -> Result<Self, Error> {
+        let mut builder = Builder::new(workspace, spec, config, options, listener)?;
+        builder.refuse_odd_numbers()?;
+        builder.evaluate_constants()?;
+        builder.assemble(config)
+    }
+
+    fn machine(&self) -> Machine<'s> {
+        let mut machine = Machine::new(self.runtime.clone(), self.layout, self.shortcuts);
+        machine.reserve(self.root_frame, self.memos);
+        machine
+    }
+
+    /// The first assumption that does not hold.
+    pub fn check_assumptions(&self) -> Result<(), Assumption> {
+        let mut machine = std::cell::LazyCell::new(|| self.machine());
+        self.assumptions.iter().try_for_each(|&(expr, test)| match test.holds(&mut machine) {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(Assumption { expr, error: None }),
+            Err(_) => Err(Assumption { expr, error: Some(machine.take_error()) }),
+        })
+    }
+
+    /// In the order of a state's words.
+    pub fn variables(&self) -> &'s [&'s str] {
+        &self.names[..self.layout.variables]
+    }
+
+    pub fn actions(&self) -> &[ActionLabel] {
+        &self.labels
+    }
+
+    pub fn action(&self, action: ActionId) -> &ActionLabel {
+        &self.labels[action.0 as usize]
+    }
+
+    pub fn check_name(&self, check: CheckId) -> &CheckName {
+        &self.check_names[check.0 as usize]
+    }
+}
+
+impl<'s> primed_search::Model for Model<'s> {
+    type Word = Value;
+    type Error = Error;
+    type Worker<'m>
+        = Worker<'m, 's>
+    where
+        Self: 'm;
+
+    fn width(&self) -> usize {
+        self.layout.variables
+    }
+
+    fn worker(&self) -> Worker<'_, 's> {
+        Worker::new(self)
+    }
+
+    fn has_effects(&self) -> bool {
+        self.has_effects
+    }
+
+    fn checks_steps(&self) -> bool {
+        !self.action_properties.is_empty()
+    }
+
+    fn observe(&self, position: &Position) {
+        self.runtime.effects.lock().unwrap_or_else(PoisonError::into_inner).position = *position;
+    }
+
+    fn set_concurrent(&self, is_concurrent: bool) {
+        self.runtime.store.set_concurrent(is_concurrent);
+    }
+
+    fn needs_order(&self, error: &Error) -> bool {
+        error.diagnostic.code == primed_value::Error::NEEDS_ORDER
+    }
+}

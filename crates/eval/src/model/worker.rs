@@ -1,0 +1,153 @@
+//! One thread's evaluation of a model, as the search asks for it.
+
+use primed_search::{ActionId, CheckId, Sink, Successor};
+use primed_syntax::Diagnostic;
+use primed_value::Value;
+
+use super::Model;
+use super::identity::Identity;
+use crate::ir::{Bank, Step, Var};
+use crate::machine::{Act, Eval, Flow, Halt, Machine, Test};
+use crate::natives::text_of;
+use crate::{Error, ErrorKind};
+
+pub struct Worker<'m, 's> {
+    pub(super) model: &'m Model<'s>,
+    pub(super) machine: Machine<'s>,
+    identity: Identity<'s>,
+}
+
+impl<'m, 's> Worker<'m, 's> {
+    pub(super) fn new(model: &'m Model<'s>) -> Self {
+        Self { model, machine: model.machine(), identity: model.identity.clone() }
+    }
+
+    /// Runs an action from the state in the current bank.
+    #[inline]
+    fn produce(
+        &mut self,
+        act: Act<'s>,
+        action_constraints: &[Test<'s>],
+        sink: &mut impl Sink<Value>,
+    ) -> Result<(), Error> {
+        let Self { model, machine, identity } = self;
+        machine.begin(Step { from: Bank::CURRENT, to: Bank::NEXT });
+        identity.begin(machine);
+        (machine.generated, machine.repeats) = (0, 0);
+        let mut incomplete = None;
+        let flow = act.run(machine, &mut |machine| -> Flow {
+            machine.generated += 1;
+            if !machine.is_complete(Bank::NEXT) {
+                machine.repeats += 1;
+                incomplete = Some(model.incomplete(machine));
+                return Err(Halt::Stopped);
+            }
+            let is_admitted = all_hold(&model.constraints, machine)? && all_hold(action_constraints, machine)?;
+            let fingerprint = identity.fingerprint(machine)?;
+            if machine.repeats > 0 {
+                sink.repeat(std::mem::take(&mut machine.repeats));
+            }
+            let successor = Successor {
+                action: ActionId(machine.action),
+                state: machine.state(Bank::NEXT),
+                fingerprint,
+                is_admitted,
+            };
+            if sink.accept(successor).is_break() { Err(Halt::Stopped) } else { Ok(()) }
+        });
+        if machine.repeats > 0 {
+            sink.repeat(machine.repeats);
+        }
+        match flow {
+            Err(Halt::Failed) => Err(machine.take_error()),
+            _ => incomplete.map_or(Ok(()), Err),
+        }
+    }
+
+    #[inline]
+    fn first_violated(&mut self, checks: &[(CheckId, Test<'s>)]) -> Result<Option<CheckId>, Error> {
+        for (check, test) in checks {
+            match test.holds(&mut self.machine) {
+                Ok(true) => {}
+                Ok(false) => return Ok(Some(*check)),
+                Err(_) => {
+                    let mut error = self.machine.take_error();
+                    error.check = Some(*check);
+                    return Err(error);
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+#[inline(always)]
+fn all_hold<'s>(tests: &[Test<'s>], machine: &mut Machine<'s>) -> Eval<bool> {
+    for test in tests {
+        if !test.holds(machine)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+impl<'s> Model<'s> {
+    #[cold]
+    fn incomplete(&self, machine: &mut Machine<'s>) -> Error {
+        let text = |index| {
+            let var = Var { bank: Bank::NEXT, index };
+            (!machine.is_open(self.layout.bit(var)))
+                .then(|| text_of(machine, machine.slots[self.layout.slot(var) as usize]))
+        };
+        let values: Vec<_> = (0..self.layout.variables as u32).map(text).collect();
+        let missing: Vec<_> =
+            self.names.iter().zip(&values).filter(|pair| pair.1.is_none()).map(|pair| *pair.0).collect();
+        let action = (machine.action != INITIAL).then_some(ActionId(machine.action));
+        let (span, names) = (action.map(|action| self.action(action).span), missing.join(", "));
+        let diagnostic = match action {
+            Some(_) => Diagnostic::error("unassigned", span, format!("this action gives no next value to {names}"))
+                .with_help(format!("if it should stay as it is, add `/\\ UNCHANGED <<{names}>>`")),
+            None => Diagnostic::error("unassigned", span, format!("the initial predicate gives no value to {names}")),
+        };
+        Error::new(ErrorKind::Incomplete { action, values }, diagnostic)
+    }
+}
+
+/// Stands for the initial predicate where an action's number would be.
+const INITIAL: u32 = u32::MAX;
+
+impl primed_search::Worker for Worker<'_, '_> {
+    type Word = Value;
+    type Error = Error;
+
+    fn initial_states(&mut self, sink: &mut impl Sink<Value>) -> Result<(), Error> {
+        let Some(initial) = self.model.initial else { return Ok(()) };
+        self.machine.load(Bank::CURRENT, &vec![Value::FALSE; self.model.layout.variables]);
+        self.machine.action = INITIAL;
+        self.produce(initial, &[], sink)
+    }
+
+    fn successors(&mut self, from: &[Value], sink: &mut impl Sink<Value>) -> Result<(), Error> {
+        let Some(next) = self.model.next else {
+            return Err(Error::configuration("no-next", None, "the configuration gives no next-state action"));
+        };
+        self.machine.load(Bank::CURRENT, from);
+        self.produce(next, &self.model.action_constraints, sink)
+    }
+
+    fn check_state(&mut self, state: &[Value]) -> Result<Option<CheckId>, Error> {
+        self.machine.load(Bank::CURRENT, state);
+        self.first_violated(&self.model.invariants)
+    }
+
+    fn check_initial(&mut self, state: &[Value]) -> Result<Option<CheckId>, Error> {
+        self.machine.load(Bank::CURRENT, state);
+        self.first_violated(&self.model.initial_properties)
+    }
+
+    fn check_step(&mut self, from: &[Value], to: &[Value]) -> Result<Option<CheckId>, Error> {
+        self.machine.load(Bank::CURRENT, from);
+        self.machine.load(Bank::NEXT, to);
+        self.first_violated(&self.model.action_properties)
+    }
+}

@@ -1,0 +1,83 @@
+//! Bags: functions from elements to their positive counts.
+
+use primed_value::{Result, Value, symbolic};
+
+use super::{Native, integer, native};
+use crate::machine::Machine;
+
+pub static BAGS: [Native; 12] = [
+    native!("EmptyBag", |m| m.heap.tuple(&[])),
+    native!("IsABag", |m, bag| {
+        let counts = symbolic::function_node(m, bag)?.items;
+        Ok(Value::bool(counts.iter().all(|&count| m.heap.as_int(count).is_some_and(|count| count > 0))))
+    }),
+    native!("BagToSet", |m, bag| symbolic::domain(m, bag)),
+    native!("SetToBag", |m, set| {
+        let set = symbolic::settle(m, set)?;
+        let ones = primed_value::Items::from_elem(Value::count(1), symbolic::elements(m, set)?.len());
+        Ok(m.heap.function(set, &ones))
+    })
+    .cost(15),
+    native!("BagIn", |m, element, bag| Ok(Value::bool(copies(m, element, bag)? > 0))),
+    native!("CopiesIn", |m, element, bag| copies(m, element, bag).and_then(|count| integer(m, count))),
+    native!("BagCardinality", |m, bag| {
+        let total: i64 = entries(m, bag)?.iter().map(|entry| entry.1).sum();
+        integer(m, total)
+    })
+    .cost(25),
+    native!("\\oplus", |m, a, b| {
+        let all = [entries(m, a)?, entries(m, b)?].concat();
+        gather(m, all)
+    })
+    .cost(100),
+    native!("\\ominus", |m, a, b| {
+        let less = entries(m, a)?.into_iter().map(|(element, count)| Ok((element, count - copies(m, element, b)?)));
+        let rest = less.collect::<Result<Vec<_>>>()?.into_iter().filter(|entry| entry.1 > 0).collect();
+        gather(m, rest)
+    })
+    .cost(100),
+    native!("BagUnion", |m, bags| {
+        let all = symbolic::elements(m, bags)?.iter().map(|&bag| entries(m, bag)).collect::<Result<Vec<_>>>()?;
+        gather(m, all.concat())
+    })
+    .cost(100),
+    native!("\\sqsubseteq", |m, a, b| {
+        for (element, count) in entries(m, a)? {
+            if count > copies(m, element, b)? {
+                return Ok(Value::FALSE);
+            }
+        }
+        Ok(Value::TRUE)
+    })
+    .cost(50),
+    native!("BagOfAll", |m, bag; operator| {
+        let mut images = entries(m, bag)?;
+        for (element, _) in &mut images {
+            let image = operator.call(m, &[*element])?;
+            *element = symbolic::settle(m, image)?;
+        }
+        gather(m, images)
+    })
+    .cost(100),
+];
+
+fn entries(machine: &mut Machine<'_>, bag: Value) -> Result<Vec<(Value, i64)>> {
+    let node = symbolic::function_node(machine, bag)?;
+    let heap = &machine.heap;
+    heap.pairs(node).into_iter().map(|(element, count)| Ok((element, heap.expect_int(count)?.into()))).collect()
+}
+
+fn copies(machine: &mut Machine<'_>, element: Value, bag: Value) -> Result<i64> {
+    symbolic::select(machine, bag, element)?.map_or(Ok(0), |count| machine.heap.expect_int(count).map(i64::from))
+}
+
+/// The bag in which each element has the sum of its counts.
+fn gather(machine: &mut Machine<'_>, entries: Vec<(Value, i64)>) -> Result<Value> {
+    let mut totals = indexmap::IndexMap::<_, _, rustc_hash::FxBuildHasher>::default();
+    for (element, count) in entries {
+        totals.entry(machine.heap.hash(element)).or_insert((element, 0)).1 += count;
+    }
+    let mut pairs =
+        totals.into_values().map(|(element, total)| Ok((element, integer(machine, total)?))).collect::<Result<_>>()?;
+    machine.heap.function_of_pairs(&mut pairs)
+}

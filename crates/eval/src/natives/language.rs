@@ -1,0 +1,63 @@
+//! The language's own operators on values.
+
+use primed_value::{Items, Kind, Result, Value, symbolic};
+
+use super::{Native, native};
+use crate::machine::Machine;
+
+pub static EQUAL: Native = native!("=", |m, a, b| symbolic::equal(m, a, b).map(Value::bool)).predicate().cost(1);
+pub static NOT_EQUAL: Native = native!("#", |m, a, b| Ok(Value::bool(!symbolic::equal(m, a, b)?))).predicate().cost(1);
+pub static EQUIV: Native =
+    native!("<=>", |m, a, b| Ok(Value::bool(m.heap.expect_bool(a)? == m.heap.expect_bool(b)?))).predicate().cost(1);
+pub static IN: Native =
+    native!("\\in", |m, element, set| symbolic::contains(m, set, element).map(Value::bool)).predicate().cost(4);
+pub static NOT_IN: Native =
+    native!("\\notin", |m, element, set| Ok(Value::bool(!symbolic::contains(m, set, element)?))).predicate().cost(4);
+pub static SUBSETEQ: Native =
+    native!("\\subseteq", |m, a, b| symbolic::is_subset(m, a, b).map(Value::bool)).predicate();
+
+pub static CUP: Native = native!("\\cup", |m, a, b| symbolic::cup(m, a, b)).constructor();
+pub static CAP: Native = native!("\\cap", |m, a, b| symbolic::cap(m, a, b)).constructor();
+pub static MINUS: Native = native!("\\", |m, a, b| symbolic::minus(m, a, b)).constructor();
+/// `S \cup {e}`
+pub static INSERT: Native = native!("\\cup", |m, set, element| symbolic::insert(m, set, element));
+/// `S \ {e}`
+pub static REMOVE: Native = native!("\\", |m, set, element| symbolic::remove(m, set, element));
+pub static UNION: Native = native!("UNION", |m, sets| symbolic::union(m, sets)).constructor();
+
+pub static BOOLEAN: Native = native!("BOOLEAN", |m| Ok(m.heap.sorted_set(&[Value::FALSE, Value::TRUE])));
+pub static STRING: Native = native!("STRING", |m| described(m, Kind::Strings, &[]));
+pub static POWERSET: Native = native!("SUBSET", |m, set| described(m, Kind::Powerset, &[set])).constructor();
+pub static FUNCTION_SET: Native =
+    native!("->", |m, domain, range| described(m, Kind::FunctionSet, &[domain, range])).constructor();
+pub static PRODUCT: Native = native!("\\X", |m, ..factors| described(m, Kind::Product, &factors)).constructor();
+/// The set of field names, then a set for each, in the names' order.
+pub static RECORD_SET: Native =
+    native!(":", |m, ..parts| Ok(m.heap.symbolic(Kind::RecordSet, parts[0], &parts[1..]))).constructor();
+
+pub static SET: Native = native!("{}", |m, ..elements| seal_all(m, &mut elements)
+    .and_then(|()| m.heap.set(&mut elements)))
+.constructor()
+.cost(9);
+pub static TUPLE: Native =
+    native!("<<>>", |m, ..items| seal_all(m, &mut items).and_then(|()| m.heap.tuple(&items))).constructor();
+/// The set of field names, then a value for each, in the names' order.
+pub static RECORD: Native = native!("|->", |m, ..parts| seal_all(m, &mut parts)
+    .map(|()| m.heap.function(parts[0], &parts[1..])))
+.constructor()
+.cost(9);
+
+pub static INDEX: Native = native!("[]", |m, function, key| symbolic::apply(m, function, key)).cost(1);
+pub static DOMAIN: Native = native!("DOMAIN", |m, function| symbolic::domain(m, function)).cost(2);
+
+pub(super) fn described(machine: &mut Machine<'_>, kind: Kind, parts: &[Value]) -> Result<Value> {
+    Ok(machine.heap.symbolic(kind, Value::NONE, parts))
+}
+
+#[inline(always)]
+fn seal_all(machine: &mut Machine<'_>, items: &mut Items) -> Result<()> {
+    for item in items {
+        *item = symbolic::seal(machine, *item)?;
+    }
+    Ok(())
+}

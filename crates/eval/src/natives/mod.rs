@@ -1,0 +1,172 @@
+//! Operators that are written in Rust: those of the language, and those of library modules.
+//!
+//! An entry in a module's table replaces the definition of that name in any module of that name.
+
+mod bags;
+mod integers;
+pub mod language;
+mod sequences;
+mod tlc;
+
+use bumpalo::Bump;
+use primed_resolve::Level;
+use primed_value::{Error, Kind, Node, Result, Value, symbolic};
+
+pub use self::tlc::{ASSERTION, Effects, text_of};
+use crate::ir::Site;
+use crate::machine::{Callback, Code, Machine};
+
+pub fn of_module(name: &str) -> &'static [Native] {
+    match name {
+        "Naturals" => &integers::NATURALS,
+        "Integers" => &integers::INTEGERS,
+        "FiniteSets" => &integers::FINITE_SETS,
+        "Sequences" => &sequences::SEQUENCES,
+        "Bags" => &bags::BAGS,
+        "TLC" => &tlc::TLC,
+        _ => &[],
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purity {
+    Pure,
+    /// Pure, but never evaluated early on strings: a new string is ranked when it is first built.
+    MayBuildString,
+    BuildsString,
+    /// Must run as often, and in the order, that TLC would run it.
+    Effects,
+}
+
+#[derive(Debug)]
+pub struct Native {
+    pub name: &'static str,
+    /// Operators count too.
+    pub arity: usize,
+    pub level: Level,
+    pub purity: Purity,
+    /// Very roughly, in nanoseconds.
+    pub cost: u32,
+    /// It always gives TRUE or FALSE.
+    pub is_predicate: bool,
+    /// It never enumerates a large set.
+    pub is_constructor: bool,
+    pub build: for<'a, 's> fn(Parts<'a, 's>) -> Code<'s>,
+}
+
+impl PartialEq for Native {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+/// What the code of one application is built from.
+pub struct Parts<'a, 's> {
+    pub arena: &'s Bump,
+    pub args: &'a [Code<'s>],
+    pub operators: &'s [Callback<'s>],
+    pub site: &'s Site<'s>,
+}
+
+impl Native {
+    const fn new(name: &'static str, arity: usize, build: for<'a, 's> fn(Parts<'a, 's>) -> Code<'s>) -> Self {
+        let (level, purity) = (Level::Constant, Purity::Pure);
+        Self { name, arity, level, purity, cost: 6, is_predicate: false, is_constructor: false, build }
+    }
+
+    const fn cost(self, cost: u32) -> Self {
+        Self { cost, ..self }
+    }
+
+    const fn predicate(self) -> Self {
+        Self { is_predicate: true, ..self }
+    }
+
+    const fn constructor(self) -> Self {
+        Self { is_constructor: true, ..self }
+    }
+
+    const fn purity(self, purity: Purity) -> Self {
+        Self { purity, ..self }
+    }
+
+    const fn level(self, level: Level) -> Self {
+        Self { level, ..self }
+    }
+}
+
+/// Defines a [`Native`] by its name and a body that gives a `primed_value::Result<Value>`.
+///
+/// `|m, a, b|` names the machine and the arguments, which are evaluated first, in order. `|m, a; Op|` also names the
+/// [`Callback`]s for operator arguments, and `|m, ..all|` takes any number of values as `Items`.
+macro_rules! native {
+    ($name:literal, |$machine:ident, ..$all:ident| $body:expr) => {
+        $crate::natives::Native::new($name, 0, |$crate::natives::Parts { arena, args, site, .. }| {
+            let args = &*arena.alloc_slice_copy(args);
+            $crate::machine::Code::new(arena, move |$machine| {
+                let mut $all = primed_value::Items::new();
+                for arg in args {
+                    $all.push(arg.run($machine)?);
+                }
+                $crate::natives::attempt($machine, site, #[inline(always)] |$machine| $body)
+            })
+        })
+    };
+    ($name:literal, |$machine:ident $(, $arg:ident)* $(; $($operator:ident),+)?| $body:expr) => {
+        $crate::natives::Native::new($name, <[&str]>::len(&[$(stringify!($arg),)* $($(stringify!($operator),)+)?]), |parts| {
+            let ([$($arg),*], [$($($operator),+)?]) = (parts.args, parts.operators) else { return parts.misapplied() };
+            let (site, $($arg,)*) = (parts.site, $(*$arg,)*);
+            $crate::machine::Code::new(parts.arena, move |$machine| {
+                $(let $arg = $arg.run($machine)?;)*
+                $crate::natives::attempt($machine, site, #[inline(always)] |$machine| $body)
+            })
+        })
+    };
+}
+use native;
+
+#[inline(always)]
+fn attempt<'s>(
+    machine: &mut Machine<'s>,
+    site: &'s Site<'s>,
+    body: impl FnOnce(&mut Machine<'s>) -> Result<Value>,
+) -> crate::machine::Eval<Value> {
+    body(machine).map_err(|error| machine.fail(error, site))
+}
+
+impl<'s> Parts<'_, 's> {
+    /// A user's copy of a module declares the operator with other parameters than the native one has.
+    fn misapplied(self) -> Code<'s> {
+        let site = self.site;
+        Code::new(self.arena, move |machine| {
+            Err(machine.fail(Error::new("wrong-arity", "the built-in operator takes other arguments"), site))
+        })
+    }
+}
+
+/// A sequence, made explicit.
+#[inline(always)]
+fn sequence<'s>(machine: &mut Machine<'s>, value: Value) -> Result<Node<'s>> {
+    match machine.heap.node_of(Kind::Tuple, value) {
+        Some(node) => Ok(node),
+        None => symbolic_sequence(machine, value),
+    }
+}
+
+#[cold]
+fn symbolic_sequence<'s>(machine: &mut Machine<'s>, value: Value) -> Result<Node<'s>> {
+    let is_function = machine.heap.kind(value).is_some_and(Kind::is_function);
+    let node = if is_function { Some(symbolic::function_node(machine, value)?) } else { None };
+    node.filter(|node| node.is(Kind::Tuple)).ok_or_else(|| machine.heap.wrong_kind("a sequence", value))
+}
+
+/// A whole number that was computed with room to spare.
+#[inline(always)]
+fn integer(machine: &mut Machine<'_>, number: impl TryInto<i32>) -> Result<Value> {
+    Ok(machine.heap.int(number.try_into().map_err(|_| overflow())?))
+}
+
+#[cold]
+fn overflow() -> Error {
+    Error::new("overflow", format!("the result is outside {}..{}, the range of integers", i32::MIN, i32::MAX))
+}

@@ -1,0 +1,175 @@
+//! The TLC module.
+
+use std::sync::{MutexGuard, PoisonError};
+
+use primed_resolve::Level;
+use primed_search::Position;
+use primed_value::{Error, Items, Kind, Result, Value, View, symbolic, with_stack};
+use rustc_hash::FxHashMap;
+
+use super::language::described;
+use super::{Native, Purity, integer, native, sequence};
+use crate::machine::{Callback, Machine};
+use crate::notice::Notice;
+
+/// The code of a failed `Assert`, whose message is the text of its second argument.
+pub const ASSERTION: &str = "assertion";
+
+/// What operators with effects read and write. A model that has any runs on one thread.
+pub struct Effects {
+    pub position: Position,
+    registers: FxHashMap<Value, Value>,
+    random: fastrand::Rng,
+}
+
+impl Effects {
+    pub fn new(seed: u64) -> Self {
+        Self { position: Position::default(), registers: FxHashMap::default(), random: fastrand::Rng::with_seed(seed) }
+    }
+}
+
+pub static TLC: [Native; 14] = [
+    native!("Print", |m, text, result| print(m, &[text, result]).map(|()| result)).purity(Purity::Effects),
+    native!("PrintT", |m, text| print(m, &[text]).map(|()| Value::TRUE)).purity(Purity::Effects),
+    native!("Assert", |m, holds, text| if holds == Value::TRUE {
+        Ok(holds)
+    } else {
+        Err(Error::new(ASSERTION, text_of(m, text)))
+    })
+    .cost(1),
+    native!("ToString", |m, value| m.heap.store().string(&text_of(m, value))).purity(Purity::BuildsString).cost(200),
+    native!("JavaTime", |m| integer(m, m.runtime.listener.unix_seconds() & 0x7fff_ffff)).purity(Purity::Effects),
+    native!("TLCGet", |m, key| get(m, key)).purity(Purity::Effects).level(Level::State),
+    native!("TLCSet", |m, key, value| {
+        let value = symbolic::seal(m, value)?;
+        effects(m).registers.insert(key, value);
+        Ok(Value::TRUE)
+    })
+    .purity(Purity::Effects),
+    native!("TLCEval", |m, value| symbolic::seal(m, value)),
+    native!(":>", |m, key, value| {
+        let (key, value) = (symbolic::settle(m, key)?, symbolic::seal(m, value)?);
+        let domain = m.heap.sorted_set(&[key]);
+        Ok(m.heap.function(domain, &[value]))
+    })
+    .cost(10),
+    native!("@@", |m, f, g| {
+        symbolic::function_node(m, f).and(symbolic::function_node(m, g))?;
+        let (f, g) = (symbolic::force(m, f)?, symbolic::force(m, g)?);
+        m.heap.merge(f, g)
+    })
+    .cost(12),
+    native!("Permutations", |m, set| permutations(m, set)).cost(500),
+    native!("SortSeq", |m, s; precedes| {
+        let mut items = Items::from_slice(sequence(m, s)?.items);
+        sort(m, &mut items, precedes)?;
+        m.heap.tuple(&items)
+    })
+    .cost(50),
+    native!("RandomElement", |m, set| random_element(m, set)).purity(Purity::Effects),
+    native!("Any", |m| described(m, Kind::Any, &[])),
+];
+
+fn effects<'a>(machine: &'a Machine<'_>) -> MutexGuard<'a, Effects> {
+    machine.runtime.effects.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A value as TLC prints it, which lists symbolic sets unless they are large.
+pub fn text_of(machine: &mut Machine<'_>, value: Value) -> String {
+    let listed = as_printed(machine, value);
+    machine.heap.show(listed)
+}
+
+fn as_printed(machine: &mut Machine<'_>, value: Value) -> Value {
+    let explicit = if machine.heap.prints_explicitly(value) { symbolic::force(machine, value).ok() } else { None };
+    let value = explicit.unwrap_or(value);
+    match machine.heap.node(value) {
+        Some(node) if node.kind().is_symbolic() && !node.kind().is_function() && !node.is(Kind::Filter) => {
+            let parts: Items = with_stack(|| node.items.iter().map(|&part| as_printed(machine, part)).collect());
+            machine.heap.symbolic(node.kind(), node.extra(), &parts)
+        }
+        _ => value,
+    }
+}
+
+fn print(machine: &mut Machine<'_>, values: &[Value]) -> Result<()> {
+    let texts = values.iter().map(|&value| text_of(machine, value)).collect();
+    machine.runtime.listener.notice(Notice::Print(texts));
+    Ok(())
+}
+
+fn get(machine: &mut Machine<'_>, key: Value) -> Result<Value> {
+    let (position, register) = {
+        let effects = effects(machine);
+        (effects.position, effects.registers.get(&key).copied())
+    };
+    let count = match machine.heap.view(key) {
+        View::String(name) => match &*name {
+            "level" => Some(position.level.into()),
+            "diameter" => Some(position.depth.into()),
+            "generated" => Some(position.generated),
+            "distinct" => Some(position.distinct),
+            "queue" => Some(position.queued),
+            _ => None,
+        },
+        _ => None,
+    };
+    match count {
+        Some(count) => integer(machine, count),
+        None => register
+            .ok_or_else(|| Error::new("unknown-register", format!("TLCGet({}) has no value", machine.heap.brief(key)))),
+    }
+}
+
+fn permutations(machine: &mut Machine<'_>, set: Value) -> Result<Value> {
+    let set = symbolic::settle(machine, set)?;
+    let elements = symbolic::elements(machine, set)?;
+    if elements.len() > 10 {
+        return Err(Error::new("too-large", format!("a set of {} elements has too many permutations", elements.len())));
+    }
+    let mut all = itertools::Itertools::permutations(elements.iter().copied(), elements.len())
+        .map(|images| machine.heap.function(set, &images))
+        .collect();
+    machine.heap.set(&mut all)
+}
+
+/// Inserts each item behind the last one that it does not precede. An operator need not be a total order, so which
+/// algorithm sorts is part of the result.
+pub(super) fn sort<'s>(machine: &mut Machine<'s>, items: &mut [Value], precedes: &Callback<'s>) -> Result<()> {
+    for sorted in 1..items.len() {
+        let mut place = sorted;
+        while place > 0 && precedes.holds(machine, &[items[sorted], items[place - 1]])? {
+            place -= 1;
+        }
+        items[place..=sorted].rotate_right(1);
+    }
+    Ok(())
+}
+
+/// Draws from a set of functions or records part by part, so that it may be huge.
+fn random_element(machine: &mut Machine<'_>, set: Value) -> Result<Value> {
+    let draw_each = |machine: &mut Machine<'_>, sets: &[Value]| {
+        sets.iter().map(|&set| random_element(machine, set)).collect::<Result<Items>>()
+    };
+    match machine.heap.node(set).map(|node| (node.kind(), node)) {
+        Some((Kind::FunctionSet, node)) => {
+            let domain = symbolic::settle(machine, node.items[0])?;
+            let ranges = vec![node.items[1]; symbolic::elements(machine, domain)?.len()];
+            draw_each(machine, &ranges).map(|values| machine.heap.function(domain, &values))
+        }
+        Some((Kind::RecordSet, node)) => {
+            draw_each(machine, node.items).map(|values| machine.heap.function(node.extra(), &values))
+        }
+        Some((Kind::Product, node)) => draw_each(machine, node.items).and_then(|items| machine.heap.tuple(&items)),
+        Some((Kind::Interval, node)) => {
+            let range = machine.heap.expect_int(node.items[0])?..=machine.heap.expect_int(node.items[1])?;
+            let number = effects(machine).random.i32(range);
+            Ok(machine.heap.int(number))
+        }
+        _ => {
+            let elements = symbolic::elements(machine, set)?;
+            let element = effects(machine).random.choice(elements).copied();
+            element.ok_or_else(|| Error::new("no-witness", "the empty set has no random element"))
+        }
+    }
+}
