@@ -12,13 +12,14 @@ use crate::replay::Replay;
 use crate::review::Review;
 use crate::seen::Seen;
 use crate::trail::StateId;
-use crate::{Event, Fault, Model, Observer, Outcome, Verdict};
+use crate::{Event, Fault, Model, Observer, Outcome, Schedule, Verdict};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
     /// The most threads to use, counting the calling one.
     pub workers: usize,
     pub check_deadlock: bool,
+    pub liveness: Schedule,
 }
 
 /// Explores the model breadth first, up to its first fault.

@@ -25,6 +25,7 @@ mod queue;
 mod replay;
 mod review;
 mod seen;
+mod temporal;
 #[cfg(test)]
 mod tests;
 mod trail;
@@ -34,5 +35,6 @@ pub use breadth_first::{Options, search};
 pub use crew::STACK_BYTES;
 pub use model::*;
 pub use observer::{Event, Observer};
-pub use outcome::{Counts, Failure, Fault, Outcome, Stage, Step, Trace, Verdict};
+pub use outcome::{Counts, Ending, Failure, Fault, Outcome, Stage, Step, Trace, Verdict};
 pub use outdegree::Outdegree;
+pub use temporal::{Formula, Schedule, Temporal};

@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use crate::Temporal;
+
 /// One of a model's actions. Ids ascend in the order in which successors are produced.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ActionId(pub u32);
@@ -31,6 +33,11 @@ pub trait Model: Sync {
 
     /// Whether [`Worker::check_step`] has anything to check.
     fn checks_steps(&self) -> bool;
+
+    /// The properties of whole behaviours, whose atoms [`Worker::label`] evaluates.
+    fn temporal(&self) -> Option<&Temporal> {
+        None
+    }
 
     /// Told on the search's thread before each evaluation, if the model has effects.
     fn observe(&self, _position: &Position) {}
@@ -96,4 +103,32 @@ pub trait Worker {
 
     /// The first action property that the step violates.
     fn check_step(&mut self, from: &[Self::Word], to: &[Self::Word]) -> Result<Option<CheckId>, Self::Error>;
+
+    /// Sets the bits, which arrive zeroed, of the atoms of [`Model::temporal`] that hold. Atom `n` is bit `n % 64` of
+    /// word `n / 64`.
+    ///
+    /// `targets` are the distinct admitted successors that differ from `state`. `step_bits` has rows of
+    /// `step_atoms.div_ceil(64)` words: row 0 is for the stuttering step, and row `i + 1` for the step to `targets[i]`.
+    ///
+    /// Called for each explored state, usually right after this worker gave its successors, but not always.
+    fn label(
+        &mut self,
+        _state: &[Self::Word],
+        _targets: &[&[Self::Word]],
+        _state_bits: &mut [u64],
+        _step_bits: &mut [u64],
+    ) -> Result<(), Self::Error> {
+        Ok(())
+    }
+
+    /// [`Worker::label`] without shortcuts, for confirming a counterexample. `targets` may be only some successors.
+    fn label_plainly(
+        &mut self,
+        state: &[Self::Word],
+        targets: &[&[Self::Word]],
+        state_bits: &mut [u64],
+        step_bits: &mut [u64],
+    ) -> Result<(), Self::Error> {
+        self.label(state, targets, state_bits, step_bits)
+    }
 }

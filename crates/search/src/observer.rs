@@ -12,6 +12,10 @@ pub enum Event {
     InitialProgress { generated: u64 },
     /// All initial states are generated, and passed their checks.
     InitialStatesDone { generated: u64, distinct: u64 },
+    /// Temporal properties are about to be checked on the states explored so far, which are all if `is_final`.
+    TemporalCheckStarted { is_final: bool, counts: Counts },
+    /// That check is over, whatever it found.
+    TemporalCheckDone,
 }
 
 /// Called only on the thread that called [`search`](crate::search). `()` observes nothing.

@@ -40,6 +40,32 @@ pub enum Fault<E> {
         stage: Stage,
         error: E,
     },
+    /// The trace, continued as `ending` says, is fair and violates these temporal properties, each named once.
+    Temporal {
+        checks: Vec<CheckId>,
+        ending: Ending,
+    },
+    /// An internal error: the trace was to violate a temporal property, but its replay did not bear that out.
+    Unconfirmed,
+}
+
+/// How a behaviour goes on after the last state of its trace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// It does not matter: the trace alone refutes the properties.
+    Finite,
+    Stuttering,
+    /// By `action` to the state of `steps[step]`, and round again for ever.
+    Back {
+        step: usize,
+        action: ActionId,
+    },
+}
+
+impl Ending {
+    pub fn is_finite(self) -> bool {
+        self == Self::Finite
+    }
 }
 
 /// The [`Worker`](crate::Worker) method that met a fault.
@@ -57,6 +83,8 @@ pub enum Stage {
     Invariant,
     /// `check_step`
     Step,
+    /// `label`
+    Label,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -13,7 +13,7 @@ use proptest::test_runner::{Config, RngSeed};
 use self::graph::Graph;
 use crate::breadth_first::search_with;
 use crate::pace::Tuning;
-use crate::{Counts, Event, Fault, Observer, Options, Outcome, Stage, Verdict, search};
+use crate::{Counts, Event, Fault, Observer, Options, Outcome, Schedule, Stage, Verdict, search};
 
 impl Observer for Vec<Event> {
     fn event(&mut self, event: Event) {
@@ -22,7 +22,7 @@ impl Observer for Vec<Event> {
 }
 
 fn options(workers: usize) -> Options {
-    Options { workers, check_deadlock: false }
+    Options { workers, check_deadlock: false, liveness: Schedule::Periodic }
 }
 
 /// Shares every batch of two states or more.
@@ -70,7 +70,7 @@ proptest! {
         let expected_log = graph.take_log();
         for workers in [1, 4] {
             let mut events = Vec::new();
-            let outcome = search_with(&graph, &Options { workers, check_deadlock }, tuning, &mut events);
+            let outcome = search_with(&graph, &Options { check_deadlock, ..options(workers) }, tuning, &mut events);
             prop_assert_eq!(&outcome, &expected);
             prop_assert_eq!(&events, &expected_events);
             // A replay's evaluations follow those of the search.
