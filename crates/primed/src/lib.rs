@@ -1,1 +1,43 @@
 //! A TLA+ model checker that gives TLC's answers, without a JVM.
+//!
+//! A [`Check`] holds a spec and its configuration, and running it gives a typed [`Report`]:
+//!
+//! ```
+//! use primed::{Check, Failure};
+//!
+//! let spec = r"
+//!     ---- MODULE Counter ----
+//!     EXTENDS Naturals
+//!     VARIABLE n
+//!     Init == n = 0
+//!     Next == n' = (n + 1) % 5
+//!     Small == n < 3
+//!     ====";
+//! let report = Check::new("Counter", spec, "INIT Init NEXT Next INVARIANT Small").run();
+//!
+//! assert_eq!(report.failure, Some(Failure::InvariantViolated { name: "Small".into() }));
+//! assert_eq!(report.status.code(), 12);
+//! assert_eq!(report.trace.len(), 4);
+//! assert_eq!(report.trace[3].state.text(80), "n = 3\n");
+//! ```
+//!
+//! To follow a run as it goes, or to print what TLC would, give [`Check::run_with`] a [`Reporter`].
+//!
+//! The work is done by a crate for each stage: [`primed_syntax`], [`primed_resolve`], [`primed_eval`] (on the values
+//! of [`primed_value`]), [`primed_search`] and [`primed_report`]. This crate joins them, and is the only one that
+//! reads files and clocks.
+
+mod check;
+mod modules;
+mod render;
+mod report;
+mod run;
+
+pub use check::{Check, Options, Source, parse};
+pub use modules::{Folders, read};
+pub use primed_eval::Shortcuts;
+pub use primed_report::{Counts, Error as Failure, Event, ExitStatus, Label, Location, Printer, State, Style};
+pub use primed_resolve::Loader;
+pub use primed_syntax::{Diagnostic, Severity, Sources};
+pub use render::render;
+pub use report::{Report, Reporter, Step};

@@ -1,0 +1,98 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use primed::ExitStatus;
+
+/// Checks a TLA+ spec, and prints what TLC would.
+///
+/// A flag may have one dash, as TLC spells it, or two.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, args_override_self = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub check: CheckArguments,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Check a module's syntax, names and levels; exit 0 or 150
+    Parse(ParseArguments),
+}
+
+#[derive(Args)]
+pub struct CheckArguments {
+    /// The root module; `.tla` is optional
+    #[arg(required = true)]
+    pub spec: Option<PathBuf>,
+    /// The configuration [default: the spec's name with .cfg]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Threads to use; the output is the same for any number
+    #[arg(long, value_name = "N|auto", default_value = "auto")]
+    pub workers: Workers,
+    /// Do NOT check for deadlock
+    #[arg(long)]
+    pub deadlock: bool,
+    /// Give TLC's verdict even where TLC passes a spec that is wrong
+    #[arg(long)]
+    pub as_tlc: bool,
+    #[command(flatten)]
+    pub search: Search,
+}
+
+#[derive(Args)]
+pub struct ParseArguments {
+    /// The module; `.tla` is optional
+    pub spec: PathBuf,
+    /// Check only this file's syntax
+    #[arg(long)]
+    pub syntax_only: bool,
+    #[command(flatten)]
+    pub search: Search,
+}
+
+#[derive(Args)]
+pub struct Search {
+    /// Look for modules here, after the spec's folder and before those in $TLA_PATH
+    #[arg(short = 'I', long, value_name = "DIR")]
+    pub include: Vec<PathBuf>,
+}
+
+/// `None` for all cores.
+#[derive(Clone, Copy)]
+pub struct Workers(pub Option<usize>);
+
+impl FromStr for Workers {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        if text.eq_ignore_ascii_case("auto") {
+            return Ok(Self(None));
+        }
+        text.parse().map(|count: NonZero<usize>| Self(Some(count.get()))).map_err(|_| "expected a positive number or `auto`")
+    }
+}
+
+impl Arguments {
+    /// Prints the help, or what is wrong, and gives the status to exit with.
+    pub fn from_command_line() -> Result<Self, ExitStatus> {
+        let command = Self::command();
+        let shorts: Vec<_> = command.get_arguments().filter_map(clap::Arg::get_short).collect();
+        let with_two_dashes = |argument: OsString| match argument.to_str().and_then(|text| text.strip_prefix('-')) {
+            Some(flag) if flag.len() > 1 && flag.starts_with(|letter: char| letter.is_ascii_lowercase() && !shorts.contains(&letter)) => format!("--{flag}").into(),
+            _ => argument,
+        };
+        Self::try_parse_from(std::env::args_os().map(with_two_dashes)).map_err(|error| {
+            // With nowhere to write, the status still says it.
+            let _ = error.print();
+            if error.use_stderr() { ExitStatus::Refused } else { ExitStatus::Success }
+        })
+    }
+}

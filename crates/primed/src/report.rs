@@ -1,0 +1,44 @@
+//! What a run found, and how to follow one as it goes.
+
+use std::ops::ControlFlow;
+
+use primed_report::{Counts, Error, Event, ExitStatus, Label, State};
+use primed_syntax::{Diagnostic, Sources};
+
+#[derive(Clone, Debug)]
+pub struct Report {
+    /// What TLC would exit with. Only [`ExitStatus::Success`] is a pass.
+    pub status: ExitStatus,
+    /// The violation or the error that ended the run.
+    pub failure: Option<Error>,
+    pub counts: Counts,
+    /// A shortest behaviour that leads to the failure.
+    pub trace: Vec<Step>,
+    /// Errors and warnings about the source.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The files that the diagnostics refer to.
+    pub sources: Sources,
+}
+
+/// A state of a trace, and what led to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub label: Label,
+    pub state: State,
+}
+
+/// Follows a run. `()` ignores it.
+pub trait Reporter: Send {
+    /// What TLC would print: see [`Printer`](crate::Printer).
+    fn event(&mut self, _event: &Event) {}
+
+    /// See [`render`](crate::render).
+    fn diagnostic(&mut self, _diagnostic: &Diagnostic, _sources: &Sources) {}
+
+    /// Called several times a second during a long search. Breaking leaves the search incomplete, for the given reason.
+    fn progress(&mut self, _counts: &Counts) -> ControlFlow<String> {
+        ControlFlow::Continue(())
+    }
+}
+
+impl Reporter for () {}

@@ -1,0 +1,84 @@
+//! Passes events to the reporter, and keeps what the report needs of them.
+
+use std::ops::ControlFlow;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use primed_report::{Counts, Error, Event, ExitStatus, Timestamp};
+use primed_syntax::{Diagnostic, Sources};
+
+use crate::{Report, Reporter, Step};
+
+pub struct Journal<'r> {
+    /// Evaluation speaks from whichever thread it is on.
+    inner: Mutex<Inner<'r>>,
+    start: Instant,
+}
+
+struct Inner<'r> {
+    reporter: &'r mut dyn Reporter,
+    report: Report,
+}
+
+impl<'r> Journal<'r> {
+    pub fn new(reporter: &'r mut dyn Reporter) -> Self {
+        // Only `Event::Success` makes a run a pass.
+        let status = ExitStatus::Incomplete;
+        let report = Report { status, failure: None, counts: Counts::default(), trace: Vec::new(), diagnostics: Vec::new(), sources: Sources::default() };
+        Self { inner: Mutex::new(Inner { reporter, report }), start: Instant::now() }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Inner<'r>> {
+        self.inner.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn say(&self, event: Event) {
+        let Inner { reporter, report } = &mut *self.lock();
+        reporter.event(&event);
+        match event {
+            Event::Success { .. } if report.failure.is_none() => report.status = ExitStatus::Success,
+            Event::Error(error) if report.failure.is_none() => (report.status, report.failure) = (error.exit_status(), Some(error)),
+            Event::Totals { counts } => report.counts = counts,
+            Event::TraceState { label, state, .. } => report.trace.push(Step { label, state }),
+            _ => {}
+        }
+    }
+
+    pub fn fail(&self, error: Error) {
+        self.say(Event::Error(error));
+    }
+
+    pub fn diagnose(&self, diagnostic: Diagnostic, sources: &Sources) {
+        let Inner { reporter, report } = &mut *self.lock();
+        reporter.diagnostic(&diagnostic, sources);
+        report.diagnostics.push(diagnostic);
+    }
+
+    pub fn progress(&self, counts: &Counts) -> ControlFlow<String> {
+        self.lock().reporter.progress(counts)
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.start.elapsed()
+    }
+
+    pub fn finish(self, sources: Sources) -> Report {
+        self.say(Event::Finished { elapsed: self.elapsed(), at: timestamp() });
+        Report { sources, ..self.inner.into_inner().unwrap_or_else(PoisonError::into_inner).report }
+    }
+}
+
+pub fn timestamp() -> Timestamp {
+    let now = jiff::Zoned::now();
+    let [month, day, hour, minute, second] = [now.month(), now.day(), now.hour(), now.minute(), now.second()].map(i8::unsigned_abs);
+    Timestamp { year: now.year().unsigned_abs(), month, day, hour, minute, second }
+}
+
+/// A diagnostic as a sentence, and a line that says where.
+pub fn located(diagnostic: &Diagnostic, sources: &Sources) -> String {
+    let mut letters = diagnostic.message.chars();
+    let sentence: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect();
+    let Some(span) = diagnostic.span else { return sentence };
+    let position = sources.position(span.file, span.start);
+    format!("{sentence}\nAt line {}, column {} of {}.", position.line, position.column, sources.file(span.file).name)
+}

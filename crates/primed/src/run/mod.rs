@@ -1,0 +1,93 @@
+//! One run, from text to report.
+
+mod conclusion;
+mod journal;
+mod narrator;
+mod watch;
+
+use std::num::NonZero;
+
+use primed_eval::{Model, Workspace};
+use primed_report::{Error, Event, ExitStatus};
+use primed_resolve::{Resolved, resolve};
+use primed_syntax::config::Config;
+use primed_syntax::{Diagnostic, Sources, parse_config, parse_embedded_config};
+use primed_value::StoreOptions;
+
+use self::journal::{Journal, timestamp};
+use self::narrator::Narrator;
+use self::watch::Watch;
+use crate::modules::Modules;
+use crate::{Check, Report, Reporter};
+
+pub fn run(check: &Check, reporter: &mut dyn Reporter) -> Report {
+    let (journal, mut sources) = (Journal::new(reporter), Sources::default());
+    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+    journal.say(Event::Banner { version: env!("CARGO_PKG_VERSION").into() });
+    journal.say(Event::Mode { workers: check.options.workers, cores });
+    if let Some((resolved, config)) = read(check, &mut sources, &journal) {
+        explore(check, &config, &Narrator { spec: &resolved.spec, sources: &sources, journal: &journal });
+    }
+    journal.finish(sources)
+}
+
+/// Parses the spec and the configuration, and reports what is wrong with either.
+fn read(check: &Check, sources: &mut Sources, journal: &Journal<'_>) -> Option<(Resolved, Config)> {
+    let root = sources.add(&*check.spec.name, &*check.spec.text);
+    let mut modules = Modules { given: &check.modules, folders: check.folders.clone() };
+    journal.say(Event::ParsingStarted);
+    let resolved = resolve(sources, root, check.spec.module_name(), &mut modules);
+    match &resolved {
+        Ok(resolved) => {
+            resolved.load_order.iter().for_each(|(_, file)| journal.say(Event::ParsingFile { path: sources.file(*file).name.clone() }));
+            resolved.spec.modules.iter().for_each(|module| journal.say(Event::ProcessingModule { name: module.name.clone() }));
+        }
+        Err(_) => journal.say(Event::ParsingFile { path: check.spec.name.clone() }),
+    }
+    let diagnostics = resolved.as_ref().map_or_else(|errors| errors, |resolved| &resolved.warnings);
+    diagnostics.iter().for_each(|diagnostic| journal.diagnose(diagnostic.clone(), sources));
+    journal.say(Event::ParsingFinished);
+    journal.say(Event::Starting { at: timestamp() });
+    let resolved = resolved.map_err(|_| journal.fail(Error::SpecInvalid)).ok()?;
+    match configuration(check, sources) {
+        Ok(config) => Some((resolved, config)),
+        Err(diagnostic) => {
+            journal.fail(Error::Other { reason: journal::located(&diagnostic, sources), status: ExitStatus::Other });
+            journal.diagnose(diagnostic, sources);
+            None
+        }
+    }
+}
+
+fn configuration(check: &Check, sources: &mut Sources) -> Result<Config, Diagnostic> {
+    let source = check.config.as_ref().map_err(|reason| Diagnostic::error("no-configuration", None, reason))?;
+    let file = sources.add(&*source.name, &*source.text);
+    if !source.name.ends_with(".tla") {
+        return parse_config(file, &source.text);
+    }
+    let name = source.module_name();
+    parse_embedded_config(file, &source.text, name)?
+        .ok_or_else(|| Diagnostic::error("no-configuration", None, format!("{} has no `---- CONFIG {name} ----` block", source.name)))
+}
+
+fn explore(check: &Check, config: &Config, narrator: &Narrator<'_, '_>) {
+    let (options, journal) = (&check.options, narrator.journal);
+    let workspace = match Workspace::new(StoreOptions::default()) {
+        Ok(workspace) => workspace,
+        Err(error) => return journal.fail(Error::Other { reason: format!("cannot reserve memory: {error}"), status: ExitStatus::Other }),
+    };
+    let settings = primed_eval::Options { shortcuts: options.shortcuts, seed: 0 };
+    let model = match Model::compile(&workspace, narrator.spec, config, &settings, narrator) {
+        Ok(model) => model,
+        Err(error) => return narrator.error(&error),
+    };
+    if let Err(assumption) = model.check_assumptions() {
+        return narrator.assumption(&assumption);
+    }
+    journal.say(Event::ComputingInitialStates);
+    let check_deadlock = options.check_deadlock && config.check_deadlock != Some(false);
+    let search = primed_search::Options { workers: options.workers, check_deadlock, liveness: primed_search::Schedule::Periodic };
+    let mut watch = Watch::new(journal);
+    let outcome = primed_search::search(&model, &search, &mut watch);
+    conclusion::conclude(narrator, &model, outcome, watch.interruption);
+}

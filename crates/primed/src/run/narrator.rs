@@ -1,0 +1,116 @@
+//! Puts what the evaluator says into the terms of a report.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use primed_eval::{self as eval, Assumption, CheckName, ErrorKind, Listener, Notice};
+use primed_report::{Error, Event, ExitStatus, Location, Warning};
+use primed_resolve::{ExprId, Spec};
+use primed_syntax::{Sources, Span};
+
+use super::journal::{Journal, located};
+
+/// An error's snippet marks this many of the uses that led to it.
+const MARKED_USES: usize = 4;
+
+pub struct Narrator<'a, 'r> {
+    pub spec: &'a Spec,
+    pub sources: &'a Sources,
+    pub journal: &'a Journal<'r>,
+}
+
+impl Narrator<'_, '_> {
+    /// As SANY gives it: in the innermost module around.
+    pub fn location(&self, span: Span) -> Location {
+        let holds = |module: &&primed_resolve::Module| module.span.file == span.file && (module.span.start..module.span.end).contains(&span.start);
+        let module = self.spec.modules.iter().filter(holds).max_by_key(|module| module.span.start);
+        let (first, last) = self.sources.range(span);
+        Location {
+            module: module.map_or(&self.sources.file(span.file).name, |module| &module.name).clone(),
+            line: first.line,
+            column: first.column,
+            end_line: last.line,
+            end_column: last.column,
+        }
+    }
+
+    pub fn location_of(&self, expr: ExprId) -> Location {
+        self.location(self.spec[expr].span)
+    }
+
+    pub fn check_name(&self, name: &CheckName) -> String {
+        match name {
+            CheckName::Name(name) => name.clone(),
+            CheckName::At(expr) => self.location_of(*expr).to_string(),
+        }
+    }
+
+    /// Shows the error in the source, with the definitions that led there. Gives its text for TLC's output.
+    pub fn explain(&self, error: &eval::Error) -> String {
+        let mut diagnostic = error.diagnostic.clone();
+        let uses = error.chain.iter().filter_map(|(name, span)| Some(((*span)?, format!("`{name}` is used here"))));
+        diagnostic.related.extend(uses.filter(|used| Some(used.0) != error.diagnostic.span).take(MARKED_USES));
+        if !error.chain.is_empty() {
+            let names: Vec<_> = error.chain.iter().rev().map(|(name, _)| name.as_str()).collect();
+            let chain = format!("evaluated in {}", names.join(" > "));
+            diagnostic.help = Some(diagnostic.help.map_or(chain.clone(), |help| format!("{help}\n{chain}")));
+        }
+        let text = located(&diagnostic, self.sources);
+        self.journal.diagnose(diagnostic, self.sources);
+        text
+    }
+
+    /// An error that has no form of its own in TLC's output.
+    pub fn error(&self, error: &eval::Error) {
+        let reason = self.explain(error);
+        let status = match &error.kind {
+            ErrorKind::Assertion(value) => return self.journal.fail(Error::AssertionFailed { value: value.clone() }),
+            ErrorKind::Configuration => ExitStatus::ConfigInvalid,
+            ErrorKind::Unsupported => ExitStatus::Refused,
+            ErrorKind::Evaluation | ErrorKind::Incomplete { .. } => ExitStatus::SpecEvaluation,
+        };
+        self.journal.fail(Error::Other { reason, status });
+    }
+
+    /// The expressions that an error arose in, outermost first.
+    pub fn expression_stack(&self, error: &eval::Error) {
+        let spans = error.chain.iter().rev().filter_map(|used| used.1).chain(error.diagnostic.span);
+        self.journal.say(Event::ExpressionStack { locations: spans.map(|span| self.location(span)).collect() });
+    }
+
+    pub fn assumption(&self, Assumption { expr, error }: &Assumption) {
+        let location = self.location_of(*expr);
+        self.journal.fail(match error {
+            Some(error) => Error::AssumptionFailed { location, reason: self.explain(error) },
+            None => Error::AssumptionFalse { location },
+        });
+    }
+
+    fn warning(&self, warning: eval::Warning) -> Warning {
+        match warning {
+            eval::Warning::ExceptOutsideDomain(span) => Warning::ExceptOutsideDomain { location: self.location(span) },
+            eval::Warning::UnchangedButChanged { variable, span } => Warning::UnchangedVariableChanged { variable, location: self.location(span) },
+            eval::Warning::SubscriptMisses(variable) => Warning::SubscriptMissesVariable { variable },
+            eval::Warning::StateLevelProperty(name) => Warning::StateLevelProperty { name },
+            eval::Warning::ConstantInvariant(name) => Warning::ConstantInvariant { name, value: true },
+            eval::Warning::PropertyIsFairness { property, specification } => Warning::PropertyIsFairness {
+                property: property.0,
+                location: self.location(property.1),
+                specification: specification.0,
+                specification_location: self.location(specification.1),
+            },
+        }
+    }
+}
+
+impl Listener for Narrator<'_, '_> {
+    fn notice(&self, notice: Notice) {
+        self.journal.say(match notice {
+            Notice::Print(values) => Event::Print { values },
+            Notice::Warning(warning) => Event::Warning(self.warning(warning)),
+        });
+    }
+
+    fn unix_seconds(&self) -> u64 {
+        SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs()
+    }
+}

@@ -1,0 +1,67 @@
+//! Follows the search with a clock.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use primed_report::{Counts, Event, Rates};
+use primed_search::{self as search, Observer};
+
+use super::journal::{Journal, timestamp};
+
+const TICK: Duration = Duration::from_millis(50);
+/// TLC's first progress line comes after this long, and then one a minute.
+const FIRST_PROGRESS: Duration = Duration::from_secs(3);
+const MINUTE: Duration = Duration::from_secs(60);
+
+pub struct Watch<'j, 'r> {
+    journal: &'j Journal<'r>,
+    next_tick: Duration,
+    next_line: Duration,
+    last_line: (Duration, Counts),
+    /// Why the reporter stopped the search.
+    pub interruption: Option<String>,
+}
+
+impl<'j, 'r> Watch<'j, 'r> {
+    pub fn new(journal: &'j Journal<'r>) -> Self {
+        Self { journal, next_tick: TICK, next_line: FIRST_PROGRESS, last_line: Default::default(), interruption: None }
+    }
+
+    fn say_progress(&mut self, now: Duration, counts: Counts) {
+        let (then, before) = std::mem::replace(&mut self.last_line, (now, counts));
+        let rate = |count: u64| (count as f64 * MINUTE.div_duration_f64(now - then)) as u64;
+        let rates = Rates { generated: rate(counts.generated - before.generated), distinct: rate(counts.distinct - before.distinct) };
+        self.journal.say(Event::Progress { counts, rates: Some(rates), at: timestamp() });
+        self.next_line = now + MINUTE;
+    }
+}
+
+pub fn counts(&search::Counts { generated, distinct, queued, depth }: &search::Counts) -> Counts {
+    Counts { generated, distinct, queued, depth }
+}
+
+impl Observer for Watch<'_, '_> {
+    fn event(&mut self, event: search::Event) {
+        self.journal.say(match event {
+            search::Event::InitialProgress { generated } => Event::InitialProgress { generated },
+            search::Event::InitialStatesDone { generated, distinct } => Event::InitialStatesDone { generated, distinct, at: timestamp() },
+            _ => return,
+        });
+    }
+
+    fn progress(&mut self, so_far: &search::Counts) -> ControlFlow<()> {
+        let now = self.journal.elapsed();
+        if now < self.next_tick {
+            return ControlFlow::Continue(());
+        }
+        self.next_tick = now + TICK;
+        if now >= self.next_line {
+            self.say_progress(now, counts(so_far));
+        }
+        self.journal.progress(&counts(so_far)).map_break(|reason| self.interruption = Some(reason))
+    }
+
+    fn now(&self) -> Option<Duration> {
+        Some(self.journal.elapsed())
+    }
+}
