@@ -24,6 +24,8 @@ pub enum ErrorKind {
     /// TLC would accept it, but primed cannot check it.
     Unsupported,
     Evaluation,
+    /// A temporal property that nothing could violate.
+    Tautology,
     /// The second argument of a failed `Assert`, as text.
     Assertion(String),
     /// An action or the initial predicate left variables without a value. Holds every variable's text, if it has one.
@@ -40,6 +42,13 @@ impl Error {
 
     pub(crate) fn configuration(code: &'static str, span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Configuration, Diagnostic::error(code, span, message))
+    }
+
+    pub(crate) fn tautology(span: Span) -> Self {
+        Self::new(
+            ErrorKind::Tautology,
+            Diagnostic::error("tautology", span, "this property holds whatever the spec does"),
+        )
     }
 
     pub(crate) fn unsupported(span: Span, what: &str) -> Self {

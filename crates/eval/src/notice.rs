@@ -28,10 +28,16 @@ pub enum Warning {
     UnchangedButChanged { variable: String, span: Span },
     /// The `v` of the spec's `[][Next]_v` leaves this variable out.
     SubscriptMisses(String),
+    /// That `v` holds a literal.
+    SubscriptUnknown,
     /// A PROPERTY that speaks only of initial states.
     StateLevelProperty(String),
     /// An INVARIANT that is TRUE whatever the state.
     ConstantInvariant(String),
+    /// A SYMMETRY is used although there are temporal properties, as TLC does.
+    LivenessWithSymmetry,
+    /// This SYMMETRY is not used, since it could hide violations of the temporal properties.
+    SymmetryIgnored(Span),
     /// The one PROPERTY is itself the spec's fairness condition.
     PropertyIsFairness { property: (String, Span), specification: (String, Span) },
 }

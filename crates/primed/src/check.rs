@@ -4,6 +4,7 @@ use std::num::NonZero;
 
 use primed_eval::Shortcuts;
 use primed_resolve::{Loader, resolve};
+use primed_search::Schedule;
 use primed_syntax::{Diagnostic, Sources, parse_modules};
 
 use crate::{Folders, Report, Reporter};
@@ -31,6 +32,8 @@ pub struct Options {
     pub check_deadlock: bool,
     /// Gives TLC's verdict even where TLC passes a spec that is wrong.
     pub as_tlc: bool,
+    /// When temporal properties are checked.
+    pub liveness: Schedule,
     pub shortcuts: Shortcuts,
 }
 
@@ -38,7 +41,13 @@ impl Default for Options {
     /// Uses all cores.
     fn default() -> Self {
         let workers = std::thread::available_parallelism().map_or(1, NonZero::get);
-        Self { workers, check_deadlock: true, as_tlc: false, shortcuts: Shortcuts::default() }
+        Self {
+            workers,
+            check_deadlock: true,
+            as_tlc: false,
+            liveness: Schedule::default(),
+            shortcuts: Shortcuts::default(),
+        }
     }
 }
 
@@ -98,7 +107,8 @@ pub fn parse(spec: &Source, loader: Option<&mut (dyn Loader + Send)>) -> (Vec<Di
         let root = sources.add(&*spec.name, &*spec.text);
         let diagnostics = match loader {
             None => parse_modules(root, &spec.text).err().into_iter().collect(),
-            Some(loader) => resolve(&mut sources, root, spec.module_name(), loader).map_or_else(|errors| errors, |resolved| resolved.warnings),
+            Some(loader) => resolve(&mut sources, root, spec.module_name(), loader)
+                .map_or_else(|errors| errors, |resolved| resolved.warnings),
         };
         (diagnostics, sources)
     })

@@ -38,6 +38,7 @@ pub use modules::{Folders, read};
 pub use primed_eval::Shortcuts;
 pub use primed_report::{Counts, Error as Failure, Event, ExitStatus, Label, Location, Printer, State, Style};
 pub use primed_resolve::Loader;
+pub use primed_search::Schedule;
 pub use primed_syntax::{Diagnostic, Severity, Sources};
 pub use render::render;
 pub use report::{Report, Reporter, Step};

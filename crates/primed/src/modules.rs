@@ -18,7 +18,8 @@ pub struct Folders(pub Vec<PathBuf>);
 
 impl Loader for Folders {
     fn load(&mut self, module: &str) -> Result<Option<(String, String)>, String> {
-        let Some(path) = self.0.iter().map(|folder| folder.join(format!("{module}.tla"))).find(|path| path.is_file()) else {
+        let Some(path) = self.0.iter().map(|folder| folder.join(format!("{module}.tla"))).find(|path| path.is_file())
+        else {
             return Ok(None);
         };
         let Source { name, text } = read(&path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;

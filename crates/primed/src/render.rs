@@ -20,9 +20,12 @@ struct Shown {
 /// The text of a diagnostic, in colour or not.
 pub fn render(diagnostic: &Diagnostic, sources: &Sources, has_colour: bool) -> String {
     let source = |span: Span| NamedSource::new(&sources.file(span.file).name, sources.file(span.file).text.clone());
-    let label = |span: Span, text: Option<&String>| LabeledSpan::new_with_span(text.cloned(), span.start as usize..span.end as usize);
+    let label = |span: Span, text: Option<&String>| {
+        LabeledSpan::new_with_span(text.cloned(), span.start as usize..span.end as usize)
+    };
     let primary = |span: Span| LabeledSpan::new_primary_with_span(None, span.start as usize..span.end as usize);
-    let (here, elsewhere): (Vec<_>, Vec<_>) = diagnostic.related.iter().partition(|related| Some(related.0.file) == diagnostic.span.map(|span| span.file));
+    let (here, elsewhere): (Vec<_>, Vec<_>) =
+        diagnostic.related.iter().partition(|related| Some(related.0.file) == diagnostic.span.map(|span| span.file));
     let apart = |(span, reason): &(Span, String)| Shown {
         message: reason.clone(),
         code: None,
@@ -35,10 +38,19 @@ pub fn render(diagnostic: &Diagnostic, sources: &Sources, has_colour: bool) -> S
     let shown = Shown {
         message: diagnostic.message.clone(),
         code: Some(diagnostic.code),
-        severity: if diagnostic.severity == Severity::Error { miette::Severity::Error } else { miette::Severity::Warning },
+        severity: if diagnostic.severity == Severity::Error {
+            miette::Severity::Error
+        } else {
+            miette::Severity::Warning
+        },
         help: diagnostic.help.clone(),
         source: diagnostic.span.map(source),
-        labels: diagnostic.span.map(primary).into_iter().chain(here.iter().map(|(span, reason)| label(*span, Some(reason)))).collect(),
+        labels: diagnostic
+            .span
+            .map(primary)
+            .into_iter()
+            .chain(here.iter().map(|(span, reason)| label(*span, Some(reason))))
+            .collect(),
         elsewhere: elsewhere.into_iter().map(apart).collect(),
     };
     let theme = if has_colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };

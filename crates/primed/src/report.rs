@@ -14,6 +14,8 @@ pub struct Report {
     pub counts: Counts,
     /// A shortest behaviour that leads to the failure.
     pub trace: Vec<Step>,
+    /// If the behaviour goes on for ever, the step of the trace that follows the last: the last itself, if it stutters.
+    pub loop_to: Option<usize>,
     /// Errors and warnings about the source.
     pub diagnostics: Vec<Diagnostic>,
     /// The files that the diagnostics refer to.

@@ -68,6 +68,15 @@ pub enum Event {
         rates: Option<Rates>,
         at: Timestamp,
     },
+    /// Temporal properties are about to be checked on the states so far, which are all if `is_final`.
+    TemporalCheckStarted {
+        is_final: bool,
+        states: u64,
+        at: Timestamp,
+    },
+    TemporalCheckDone {
+        at: Timestamp,
+    },
     /// The search is complete and found nothing wrong. Includes the odds of a fingerprint collision.
     Success {
         counts: Counts,
@@ -140,6 +149,16 @@ impl Event {
             Self::InitialProgress { generated } => plain(2269, &format!("Computed {generated} initial states...")),
             Self::InitialStatesDone { generated, distinct, at } => initial_states_done(*generated, *distinct, *at),
             Self::Progress { counts, rates, at } => plain(2200, &progress(counts, *rates, *at)),
+            Self::TemporalCheckStarted { is_final, states, at } => {
+                let extent = if *is_final { "complete" } else { "current" };
+                plain(
+                    2192,
+                    &format!(
+                        "Checking temporal properties for the {extent} state space with {states} total distinct states at ({at})"
+                    ),
+                )
+            }
+            Self::TemporalCheckDone { at } => plain(2267, &format!("Finished checking temporal properties at {at}")),
             Self::Success { counts } => plain(2193, &success(counts)),
             Self::Totals { counts } => return totals(counts),
             Self::Outdegree { mean, minimum, maximum, percentile_95 } => plain(

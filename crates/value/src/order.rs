@@ -91,6 +91,13 @@ impl Heap<'_> {
         if let (Some(a), Some(b)) = (self.as_int(left), self.as_int(right)) {
             return a.cmp(&b);
         }
+        match (self.kind(left), self.kind(right)) {
+            (Some(a @ (Kind::Nat | Kind::Int)), Some(b @ (Kind::Nat | Kind::Int))) => return a.cmp(&b),
+            (Some(Kind::Seq), Some(Kind::Seq)) => {
+                return self.order(self.at(left).items[0], self.at(right).items[0], clash);
+            }
+            _ => {}
+        }
         if !left.is_plainly_comparable(right) {
             clash.get_or_insert((left, right));
         }

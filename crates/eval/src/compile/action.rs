@@ -306,6 +306,7 @@ impl<'s> Compiler<'_, 's> {
     }
 
     fn compose(&mut self, step: Step, first: NodeId, second: NodeId, around: &Around<'s>) -> Act<'s> {
+        let last = around.target.bank;
         let target = Target { counts: around.target.counts, ..Target::any_way(step) };
         let (first, second) = (self.nested(|this| this.action(first, target)), self.act(second, around));
         self.new_act(move |machine, done| {
@@ -315,7 +316,13 @@ impl<'s> Compiler<'_, 's> {
                 machine.repeats += u64::from(target.counts);
                 second.run(machine, done)
             };
-            machine.with_step(step, |machine| first.run(machine, &mut go_on))
+            machine.with_step(step, |machine| {
+                // As in TLC, a variable that has its next value already keeps its old one in between.
+                for (between, last) in machine.layout.words_of(step.to).zip(machine.layout.words_of(last)) {
+                    machine.open[between] = machine.open[last];
+                }
+                first.run(machine, &mut go_on)
+            })
         })
     }
 }

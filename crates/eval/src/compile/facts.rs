@@ -209,7 +209,12 @@ impl Analysis {
                 }
                 native.cost + args.len() as u32
             }
-            Kind::And(all) | Kind::Each(all) => all.len() as u32,
+            Kind::And(all) => all.len() as u32,
+            Kind::Each(all) => {
+                // Effects show the order in which an action takes the bindings.
+                facts.branches |= facts.has_effects;
+                all.len() as u32
+            }
             Kind::Or(all) => {
                 facts.branches |= all.len() > 1;
                 all.len() as u32
@@ -218,7 +223,7 @@ impl Analysis {
             Kind::Bind(binder, bounds, _) => {
                 let slots: Vec<_> = bounds.iter().flat_map(|bound| bound.pattern.slots()).collect();
                 facts.hide(|slot| slots.contains(&slot));
-                facts.branches |= *binder == Binder::Exists;
+                facts.branches |= *binder == Binder::Exists || *binder == Binder::Forall && facts.has_effects;
                 if matches!(binder, Binder::Forall | Binder::Exists | Binder::Choose) { 10 } else { 30 }
             }
             Kind::Select { bound, key, .. } | Kind::Satisfies { bound, key, .. } => {

@@ -130,6 +130,21 @@ impl<'s> Lowerer<'s> {
         Ok(self.native(native, args, expr, at))
     }
 
+    /// `ENABLED <<A>>_v` and `<<A>>_v`, for a fairness condition.
+    pub fn lower_fairness(
+        &mut self,
+        Term { expr, env }: &Term<'s>,
+        action: ExprId,
+        subscript: ExprId,
+        name: Option<&'s str>,
+    ) -> (NodeId, NodeId) {
+        let angle = |this: &mut Self, at| this.lower_angle(action, subscript, env, at);
+        let enabled = self.lower_with(name, Mode::STATE, |this, at| {
+            this.lower_enabled(*expr, at, angle).expect("a state has banks to spare")
+        });
+        (enabled, self.lower_with(name, Mode::ACTION, angle))
+    }
+
     fn lower_angle(&mut self, action: ExprId, subscript: ExprId, env: &Env<'s>, at: Context<'s>) -> NodeId {
         let (action, pairs) = (self.lower(action, env, at), self.lower_subscript(subscript, env, at));
         let changed = self.add(Kind::Changed(pairs), subscript, at);
@@ -143,7 +158,10 @@ impl<'s> Lowerer<'s> {
         action: impl FnOnce(&mut Self, Context<'s>) -> NodeId,
     ) -> Result<NodeId, Error> {
         let step = fresh_step(at.mode)?;
-        let action = action(self, at.in_mode(Mode { primed: Some(step.to), enabling: Some(step.to), ..at.mode }));
+        let action = action(
+            self,
+            at.in_mode(Mode { primed: Some(step.to), enabling: Some(step.to), is_passed_in: false, ..at.mode }),
+        );
         Ok(self.add(Kind::Enabled(step, action), expr, at))
     }
 

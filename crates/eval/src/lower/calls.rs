@@ -86,7 +86,9 @@ impl<'s> Lowerer<'s> {
             .find(|entry| (entry.0, entry.1) == (deferred.id, at.mode))
             .map(|entry| entry.2);
         let lowered = known.unwrap_or_else(|| {
-            let body = self.lower(argument, env, scope.context.in_mode(at.mode));
+            let is_passed_in =
+                at.mode.is_passed_in || scope.holds_arguments && scope.context.mode.enabling != at.mode.enabling;
+            let body = self.lower(argument, env, scope.context.in_mode(Mode { is_passed_in, ..at.mode }));
             let lowered = if self.is_trivial(body) {
                 Lowered::Trivial(body)
             } else {
@@ -308,12 +310,45 @@ impl<'s> Lowerer<'s> {
             let inner = self.bind(outer, routine, bindings);
             let within = Some(&*self.arena.alloc(Use { name, site: None }));
             self.open_routines.push(def);
+            let first_node = self.program.nodes.len();
             self.program.routines[routine.0 as usize].body =
                 self.lower(body, &inner, Context { mode: at.mode, routine, loops: 0, within });
             self.open_routines.pop();
+            if is_function {
+                self.keep_self_dependent_results_symbolic(routine, first_node);
+            }
             routine
         });
         self.add(Kind::Call(routine, passed), expr, at)
+    }
+
+    /// In `f[i \in S] == [j \in T |-> ... f[i][k] ...]`, building the inner function whole would never end.
+    fn keep_self_dependent_results_symbolic(&mut self, routine: RoutineId, first_node: usize) {
+        let program = &mut self.program;
+        let is_own_key = |key: NodeId| {
+            let is_param = |node: NodeId| matches!(program[node].kind, Kind::Param(_));
+            is_param(key)
+                || matches!(&program[key].kind, Kind::Native(native, items, _) if *native == &language::TUPLE && items.iter().all(|&item| is_param(item)))
+        };
+        let is_own_result = |node: &Node<'s>| {
+            matches!(node.kind, Kind::Select { key, body, .. }
+        if is_own_key(key) && matches!(program[body].kind, Kind::Call(callee, _) if callee == routine))
+        };
+        if !program.nodes[first_node..].iter().any(is_own_result) {
+            return;
+        }
+        let mut results = vec![program[routine].body];
+        while let Some(result) = results.pop() {
+            match &mut program.nodes[result.0 as usize].kind {
+                Kind::If(_, then, otherwise) => results.extend([*then, *otherwise]),
+                Kind::Scope(_, body) => results.push(*body),
+                Kind::Bind(binder @ ir::Binder::Function, _, body) => {
+                    *binder = ir::Binder::RecursiveFunction;
+                    results.push(*body);
+                }
+                _ => {}
+            }
+        }
     }
 
     pub(super) fn lower_native(

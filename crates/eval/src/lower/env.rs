@@ -45,6 +45,8 @@ pub struct Replacement<'s> {
     pub under: Option<Bank>,
     /// Whether it is a variable that no other declaration is replaced with.
     pub is_renaming: bool,
+    /// Whether it is a variable at all.
+    pub is_variable: bool,
 }
 
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use primed_resolve::ExprId;
 use primed_value::{Value, symbolic};
 
 use super::{Context, Lowerer};
-use crate::ir::{Binder, Kind, NodeId};
+use crate::ir::{Bank, Binder, Kind, NodeId};
 use crate::machine::Code;
 use crate::natives::{Native, Parts, Purity, language};
 
@@ -83,7 +83,13 @@ impl<'s> Lowerer<'s> {
             };
         };
         let kind = match binder {
-            Binder::Filter if is_membership => Kind::Satisfies { bound, key: args[0], body },
+            // `x' \in S` may have to assign.
+            Binder::Filter
+                if is_membership
+                    && !matches!(self.program[args[0]].kind, Kind::Var(var) if var.bank != Bank::CURRENT) =>
+            {
+                Kind::Satisfies { bound, key: args[0], body }
+            }
             Binder::Function | Binder::RecursiveFunction if native == &language::INDEX => {
                 Kind::Select { bound, key: args[1], body }
             }

@@ -36,10 +36,12 @@ pub struct Mode {
     primed: Option<Bank>,
     /// The bank of the innermost ENABLED.
     enabling: Option<Bank>,
+    /// In an argument that was passed into that ENABLED.
+    is_passed_in: bool,
 }
 
 impl Mode {
-    pub const CONSTANT: Self = Self { unprimed: None, primed: None, enabling: None };
+    pub const CONSTANT: Self = Self { unprimed: None, primed: None, enabling: None, is_passed_in: false };
     pub const STATE: Self = Self { unprimed: Some(Bank::CURRENT), ..Self::CONSTANT };
     pub const ACTION: Self = Self { primed: Some(Bank::NEXT), ..Self::STATE };
     /// For the initial predicate, and for predicates on a state that was just produced.

@@ -124,7 +124,9 @@ impl<'s> Lowerer<'s> {
 
     /// ENABLED in an instantiated module ranges over that module's variables, whatever they are replaced with.
     fn is_freed_by_enabled(&self, decl: DeclId, env: &Env<'s>, at: Context<'s>) -> bool {
-        let is_outside = |found: &Replacement<'s>| found.under != at.mode.enabling && !found.is_renaming;
+        // In an argument, TLC lets two variables that are replaced by the same one stay the same.
+        let is_kept = |found: &Replacement<'s>| found.is_renaming || found.is_variable && at.mode.is_passed_in;
+        let is_outside = |found: &Replacement<'s>| found.under != at.mode.enabling && !is_kept(found);
         at.mode.enabling.is_some()
             && at.mode.unprimed == at.mode.enabling
             && self.spec[decl].is_variable
@@ -164,7 +166,15 @@ impl<'s> Lowerer<'s> {
         let variables: Vec<_> = replacements.iter().map(|&(_, expr)| self.plain_variable(expr, &outer)).collect();
         let added = replacements.iter().zip(&variables).map(|(&(decl, expr), variable)| {
             let is_renaming = variable.is_some() && variables.iter().filter(|&other| other == variable).count() == 1;
-            (decl, Replacement { binding: self.by_name(expr, &outer, None), under, is_renaming })
+            (
+                decl,
+                Replacement {
+                    binding: self.by_name(expr, &outer, None),
+                    under,
+                    is_renaming,
+                    is_variable: variable.is_some(),
+                },
+            )
         });
         let added = added.collect();
         let inner = outer.instantiated(self.new_id(), added);
@@ -182,7 +192,7 @@ impl<'s> Lowerer<'s> {
     pub fn by_name(&mut self, expr: ExprId, env: &Env<'s>, scope: Option<&Rc<Scope<'s>>>) -> Binding<'s> {
         match self.spec[expr].kind {
             ExprKind::Operator(symbol) => return Binding::Operator(symbol, env.clone()),
-            ExprKind::Int(number) => return Binding::Value(self.machine.heap.int(number)),
+            ExprKind::Int(number) if scope.is_some() => return Binding::Value(self.machine.heap.int(number)),
             // Recursion that passes a variable on must see the same argument each time.
             _ if self.is_variable(expr) => {
                 let (fresh, env) = (self.new_id(), env.without_locals());
@@ -260,7 +270,11 @@ impl<'s> Lowerer<'s> {
                 if inner.env.replacement(decl).is_some_and(|found| found.under != enabling));
             match self.unfold_under(&inner, enabling) {
                 Some(next) if !(is_freed && enabling.is_some()) => inner = next,
-                _ if matches!(self.spec[inner.expr].kind, ExprKind::Apply(Symbol::Decl(_), _)) => {
+                _ if matches!(
+                    self.spec[inner.expr].kind,
+                    ExprKind::Apply(Symbol::Decl(_), _) | ExprKind::Int(_) | ExprKind::String(_)
+                ) =>
+                {
                     return found.push(inner);
                 }
                 _ => return found.push(term),

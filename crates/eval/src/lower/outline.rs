@@ -13,16 +13,19 @@ pub struct Outline {
     pub size: u32,
     /// Whether it depends on a constant or a variable, which INSTANCE could replace.
     pub has_declarations: bool,
+    /// Whether it reads how far the search has come.
+    pub reads_progress: bool,
 }
 
 impl Outline {
-    const LEAF: Self = Self { level: Level::Constant, size: 1, has_declarations: false };
+    const LEAF: Self = Self { level: Level::Constant, size: 1, has_declarations: false, reads_progress: false };
 
     fn and(self, other: Self) -> Self {
         Self {
             level: self.level.max(other.level),
             size: self.size.saturating_add(other.size),
             has_declarations: self.has_declarations || other.has_declarations,
+            reads_progress: self.reads_progress || other.reads_progress,
         }
     }
 }
@@ -52,6 +55,20 @@ impl<'s> Lowerer<'s> {
         if let ExprKind::Apply(Symbol::Builtin(Builtin::Enabled), _) = self.spec[expr].kind {
             outline.level = Level::State;
         }
+        // An instantiated variable may be replaced by a constant.
+        if let ExprKind::Instance { .. } = self.spec[expr].kind
+            && self.spec[expr].level == Level::Constant
+            && !outline.reads_progress
+        {
+            outline.level = children(self.spec, expr)
+                .iter()
+                .rev()
+                .skip(1)
+                .map(|&replacement| self.outline(replacement).level)
+                .min()
+                .unwrap_or(Level::Constant)
+                .min(outline.level);
+        }
         self.outlines[expr.0 as usize] = Some(outline);
         outline
     }
@@ -68,7 +85,9 @@ impl<'s> Lowerer<'s> {
             (Some(&Meaning::Redirect(Symbol::Def(def))), _) if self.meanings.of_def(def).is_none() => {
                 self.def_outline(def)
             }
-            (Some(Meaning::Native(native)), _) => of_level(native.level),
+            (Some(Meaning::Native(native)), _) => {
+                Outline { reads_progress: native.level > Level::Constant, ..of_level(native.level) }
+            }
             (None, Symbol::Def(def)) => self.def_outline(def),
             (None, Symbol::Decl(decl)) if self.spec[decl].is_variable => of_level(Level::State),
             _ => Outline::LEAF,
@@ -80,7 +99,7 @@ impl<'s> Lowerer<'s> {
         let (index, body) = (def.0 as usize, self.spec[def].body);
         if self.def_outlines[index].is_open {
             self.def_outlines[index].in_cycle = true;
-            return Outline { level: self.spec[body].level, size: 1, has_declarations: true };
+            return Outline { level: self.spec[body].level, has_declarations: true, ..Outline::LEAF };
         }
         self.def_outlines[index].is_open = true;
         let outline = self.outline(body);

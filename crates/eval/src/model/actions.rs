@@ -32,6 +32,9 @@ pub struct Lowered {
     pub arguments: Vec<(u32, Value)>,
 }
 
+/// Equal for two terms only if they mean the same.
+pub type TermKey = (ExprId, u32, Vec<Value>);
+
 impl<'s> Action<'s> {
     pub fn arguments(&self, builder: &Builder<'s>) -> Vec<(ParamId, Value)> {
         let params = self.def.iter().flat_map(|&def| &builder.spec[def].params);
@@ -120,6 +123,25 @@ impl<'s> Builder<'s> {
         }
         let choices = all_bindings(&self.lowerer.machine.heap, bounds, &sets, bind)?;
         Some(choices.into_iter().map(|params| self.lowerer.bind(env, RoutineId::ROOT, params)).collect())
+    }
+
+    /// `None` if the term depends on names that stand for more than a value.
+    pub fn key(&mut self, term: &Term<'s>) -> Option<TermKey> {
+        let Term { expr, env } = std::iter::successors(Some(term.clone()), |term| {
+            let is_name =
+                matches!(&self.spec[term.expr].kind, ExprKind::Apply(Symbol::Def(_), args) if args.is_empty());
+            is_name.then(|| self.lowerer.unfold(term))?
+        })
+        .last()?;
+        let bindings = self
+            .lowerer
+            .mentions(expr)
+            .into_iter()
+            .filter_map(|symbol| if let Symbol::Param(param) = symbol { env.param(param) } else { None });
+        let value = |binding: &Binding<'s>| {
+            if let Binding::Value(value) | Binding::Generic(value) = binding { Some(*value) } else { None }
+        };
+        Some((expr, env.id().1, bindings.map(value).collect::<Option<_>>()?))
     }
 
     pub fn lower_actions(&mut self, actions: &[Action<'s>]) -> Vec<Lowered> {

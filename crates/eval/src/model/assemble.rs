@@ -1,31 +1,31 @@
 //! Lowers and compiles all that a configuration names.
 
 use primed_resolve::ExprKind;
-use primed_search::CheckId;
+use primed_search::{CheckId, Temporal};
 use primed_syntax::config::{Config, Name};
 use primed_value::Value;
 
+use super::actions::Action;
 use super::builder::{Builder, Named};
 use super::formulas::{Check, Part};
-use super::{ActionLabel, CheckName, Model};
-use crate::Error;
+use super::labelling::conditions_by_action;
+use super::temporal::{Atoms, Translator};
+use super::{ActionLabel, CheckName, Model, Options};
 use crate::compile::{Compiler, Target};
 use crate::ir::NodeId;
 use crate::lower::{Env, Mode, Term};
 use crate::machine::Test;
+use crate::{Error, Warning};
 
 impl<'s> Builder<'s> {
-    pub fn assemble(mut self, config: &Config) -> Result<Model<'s>, Error> {
+    pub fn assemble(mut self, config: &Config, options: &Options) -> Result<Model<'s>, Error> {
         let spec = self.spec;
         refuse_unsupported(config)?;
         let formulas = self.formulas(config)?;
-        if let Some(property) = formulas.temporal_properties.first() {
-            return Err(Error::unsupported(self.span(&property.part.term), "liveness properties"));
-        }
         let constraints = self.conditions(&config.constraints, "a constraint", Mode::NEW_STATE)?;
         let action_constraints = self.conditions(&config.action_constraints, "an action constraint", Mode::ACTION)?;
         let actions = formulas.next.map(|next| self.split(next, formulas.next_instance)).unwrap_or_default();
-        let label = |action: &super::actions::Action<'s>| ActionLabel {
+        let label = |action: &Action<'s>| ActionLabel {
             name: action.def.map(|def| spec[def].name.clone()),
             arguments: action
                 .arguments(&self)
@@ -36,6 +36,9 @@ impl<'s> Builder<'s> {
             span: spec[action.term.expr].span,
         };
         let labels = actions.iter().map(label).collect();
+        let mut check_names = Vec::new();
+        let (temporal, atoms) =
+            self.temporal(&formulas.fairness, formulas.temporal_properties, &actions, &mut check_names)?;
         let arena = self.arena;
         let actions: Vec<_> = self
             .lower_actions(&actions)
@@ -44,7 +47,6 @@ impl<'s> Builder<'s> {
             .collect();
         let initial = formulas.initial.iter().map(|part| self.lower(part, Mode::NEW_STATE)).collect();
         let initial = self.lowerer.conjunction(initial);
-        let mut check_names = Vec::new();
         let invariants = self.lower_checks(formulas.invariants, Mode::STATE, &mut check_names);
         let initial_properties = self.lower_checks(formulas.initial_properties, Mode::STATE, &mut check_names);
         let action_properties = self.lower_checks(formulas.action_properties, Mode::ACTION, &mut check_names);
@@ -54,7 +56,14 @@ impl<'s> Builder<'s> {
                 (it.body, self.lowerer.lower_root(&Term { expr: it.body, env: Env::default() }, None, Mode::CONSTANT))
             })
             .collect();
-        let (identity, view) = self.identity(config)?;
+        let (identity, view) = self.identity(config, temporal.is_none() || options.as_tlc)?;
+        if let (Some(_), Some(symmetry)) = (&temporal, &config.symmetry) {
+            self.warn(if options.as_tlc {
+                Warning::LivenessWithSymmetry
+            } else {
+                Warning::SymmetryIgnored(symmetry.span)
+            });
+        }
         let alias = config.alias.as_ref().map(|name| self.alias(name)).transpose()?;
 
         let checks = [&invariants, &initial_properties, &action_properties].into_iter().flatten().map(|check| check.1);
@@ -64,7 +73,11 @@ impl<'s> Builder<'s> {
         let (root_frame, names, machine) = (self.root_frame(), self.names, &self.lowerer.machine);
         let (runtime, layout, shortcuts) = (machine.runtime.clone(), machine.layout, machine.shortcuts);
         let mut compiler = self.compiler();
-        let has_effects = searched.into_iter().any(|node| compiler.facts(node).has_effects);
+        let mut has_effects = searched.into_iter().any(|node| compiler.facts(node).has_effects);
+        let atoms = atoms.map(|node| {
+            has_effects |= compiler.facts(node).has_effects;
+            compiler.test(node)
+        });
         if has_effects {
             compiler.keep_every_way();
         }
@@ -78,6 +91,11 @@ impl<'s> Builder<'s> {
             labels,
             check_names,
             identity,
+            temporal,
+            has_fairness: !formulas.fairness.is_empty(),
+            reads_successors: !has_effects && atoms.fairness.iter().any(|fairness| fairness.among_next.is_some()),
+            conditions_by_action: conditions_by_action(&atoms, actions.len()),
+            atoms,
             assumptions: tests(&mut compiler, assumptions),
             initial: initial.map(|node| compiler.action(node, Target::INITIAL_STATES)),
             next: (!actions.is_empty()).then(|| compiler.actions(&actions)),
@@ -89,6 +107,35 @@ impl<'s> Builder<'s> {
             alias: alias.map(|(node, fields)| (compiler.value(node), fields)),
             memos: self.compiled.memos,
         })
+    }
+
+    fn temporal(
+        &mut self,
+        fairness: &[Part<'s>],
+        properties: Vec<Check<'s>>,
+        next: &[Action<'s>],
+        names: &mut Vec<CheckName>,
+    ) -> Result<(Option<Temporal>, Atoms<NodeId>), Error> {
+        let Some(first) = properties.first().map(|property| self.span(&property.part.term)) else {
+            return Ok((None, Atoms::default()));
+        };
+        let mut translator = Translator::new(self, next);
+        let fairness = fairness.iter().map(|part| translator.translate(part)).collect::<Result<_, _>>()?;
+        let translate = |Check { name, part }| {
+            // The conjuncts of one property follow one another.
+            if names.last() != Some(&name) {
+                names.push(name);
+            }
+            Ok((CheckId(names.len() as u32 - 1), translator.translate(&part)?))
+        };
+        let properties = properties.into_iter().map(translate).collect::<Result<_, Error>>()?;
+        let atoms = translator.atoms;
+        let temporal =
+            Temporal { state_atoms: atoms.state_count(), step_atoms: atoms.step_count(), fairness, properties };
+        if temporal.is_tautology() {
+            return Err(Error::tautology(first));
+        }
+        Ok((Some(temporal), atoms))
     }
 
     pub fn lower(&mut self, part: &Part<'s>, mode: Mode) -> NodeId {

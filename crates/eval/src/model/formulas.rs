@@ -7,7 +7,7 @@ use primed_value::{Value, with_stack};
 
 use super::CheckName;
 use super::builder::Builder;
-use crate::lower::{Binding, Target, Term};
+use crate::lower::{Binding, Target, Term, children};
 use crate::{Error, Warning};
 
 /// A formula, with the definition that holds it.
@@ -29,6 +29,8 @@ pub struct Formulas<'s> {
     /// Whether Next is seen through an INSTANCE, and so is not split; if so, where.
     pub next_instance: Option<ExprId>,
     pub fairness: Vec<Part<'s>>,
+    /// The definitions that lead to each fairness condition, unless it starts with `[]`.
+    fairness_paths: Vec<Vec<DefId>>,
     pub invariants: Vec<Check<'s>>,
     pub initial_properties: Vec<Check<'s>>,
     pub action_properties: Vec<Check<'s>>,
@@ -42,11 +44,13 @@ struct Conjunct<'s> {
     part: Part<'s>,
     /// The outermost INSTANCE that it is seen through.
     instance: Option<ExprId>,
+    /// The definitions that were entered.
+    path: Vec<DefId>,
 }
 
 impl<'s> Conjunct<'s> {
     fn of(def: DefId, term: Term<'s>) -> Self {
-        Self { part: Part { term, def: Some(def) }, instance: None }
+        Self { part: Part { term, def: Some(def) }, instance: None, path: Vec::new() }
     }
 
     fn at(&self, expr: ExprId) -> Self {
@@ -54,7 +58,11 @@ impl<'s> Conjunct<'s> {
     }
 
     fn within(&self, term: Term<'s>, def: Option<DefId>) -> Self {
-        Self { part: Part { term, def: def.or(self.part.def) }, instance: self.instance }
+        Self {
+            part: Part { term, def: def.or(self.part.def) },
+            instance: self.instance,
+            path: self.path.iter().copied().chain(def).collect(),
+        }
     }
 }
 
@@ -80,6 +88,7 @@ impl<'s> Builder<'s> {
             let own_name = CheckName::Name(name.text.clone());
             self.property(Conjunct::of(def, term), own_name, name, &mut formulas)?;
         }
+        self.check_property_is_not_fairness(config, &formulas)?;
         let checks_steps = !(formulas.invariants.is_empty()
             && formulas.action_properties.is_empty()
             && formulas.temporal_properties.is_empty());
@@ -96,6 +105,24 @@ impl<'s> Builder<'s> {
             );
         }
         Ok(formulas)
+    }
+
+    fn check_property_is_not_fairness(&mut self, config: &Config, formulas: &Formulas<'s>) -> Result<(), Error> {
+        let (Some(specification), [property], false) =
+            (&config.specification, &config.properties[..], formulas.fairness.is_empty())
+        else {
+            return Ok(());
+        };
+        let Some((def, _)) = self.condition(property, "a property")? else { return Ok(()) };
+        if formulas.fairness_paths.iter().all(|path| path.contains(&def))
+            && formulas.fairness_paths.len() == formulas.fairness.len()
+        {
+            let whole = self.formula(specification, "the specification")?.0;
+            let [property, specification] =
+                [(property, def), (specification, whole)].map(|(name, def)| (name.text.clone(), self.spec[def].span));
+            self.warn(Warning::PropertyIsFairness { property, specification });
+        }
+        Ok(())
     }
 
     fn invariant(&mut self, name: &Name) -> Result<Option<Check<'s>>, Error> {
@@ -166,11 +193,11 @@ impl<'s> Builder<'s> {
     fn specification(&mut self, conjunct: Conjunct<'s>, formulas: &mut Formulas<'s>) -> Result<(), Error> {
         let term = &conjunct.part.term;
         let level = self.lowerer.level(term.expr, &term.env);
-        if level == Level::State {
-            formulas.initial.push(conjunct.part);
-            return Ok(());
-        }
         match self.step(&conjunct)? {
+            _ if level == Level::State => {
+                formulas.initial.push(conjunct.part);
+                return Ok(());
+            }
             Step::Into(inner, _) => return with_stack(|| self.specification(inner, formulas)),
             Step::True => return Ok(()),
             Step::Stop => {}
@@ -208,20 +235,37 @@ impl<'s> Builder<'s> {
             (_, Level::Action) => {
                 return refuse(self, "this conjunct of the specification is an action; write it as `[][A]_v`");
             }
-            (_, Level::Temporal) => formulas.fairness.push(conjunct.part),
+            (_, Level::Temporal) => {
+                formulas.fairness.push(conjunct.part);
+                formulas.fairness_paths.push(conjunct.path);
+            }
         }
         Ok(())
     }
 
     fn check_subscript(&mut self, subscript: Term<'s>) {
+        let mut parts = Vec::new();
+        self.lowerer.components(subscript.clone(), None, &mut parts);
+        if parts.iter().any(|part| matches!(self.spec[part.expr].kind, ExprKind::Int(_) | ExprKind::String(_))) {
+            return self.warn(Warning::SubscriptUnknown);
+        }
         let listed = self.variables_among(subscript);
         for &variable in self.spec.variables.iter().filter(|variable| !listed.contains(&Some(**variable))) {
             self.warn(Warning::SubscriptMisses(self.spec[variable].name.clone()));
         }
     }
 
+    /// Where the components of a tuple are in a state, if all are variables.
+    pub fn positions(&mut self, tuple: Term<'s>) -> Option<Vec<usize>> {
+        let spec = self.spec;
+        self.variables_among(tuple)
+            .into_iter()
+            .map(|decl| spec.variables.iter().position(|&variable| Some(variable) == decl))
+            .collect()
+    }
+
     /// For each component of a tuple, the variable that it is, if it is one.
-    pub fn variables_among(&mut self, tuple: Term<'s>) -> Vec<Option<primed_resolve::DeclId>> {
+    fn variables_among(&mut self, tuple: Term<'s>) -> Vec<Option<primed_resolve::DeclId>> {
         let mut parts = Vec::new();
         self.lowerer.components(tuple, None, &mut parts);
         let variable = |Term { expr, env }| match self.spec[expr].kind {
@@ -249,7 +293,8 @@ impl<'s> Builder<'s> {
         let mut descend = |this: &mut Self, inner, name| with_stack(|| this.property(inner, name, listed, formulas));
         match self.step(&conjunct)? {
             Step::Into(inner, entered) => {
-                return descend(self, inner, entered.map_or(name, |def| CheckName::Name(spec[def].name.clone())));
+                let applied = entered.and_then(|_| self.applied_name(term.expr));
+                return descend(self, inner, applied.map_or(name, CheckName::Name));
             }
             Step::True => return Ok(()),
             Step::Stop => {}
@@ -258,8 +303,7 @@ impl<'s> Builder<'s> {
             && let Some(envs) = self.bindings(bounds, &term.env, Binding::Value)
         {
             if envs.is_empty() {
-                let message = "this property holds whatever the spec does, since it ranges over the empty set";
-                return Err(Error::configuration("tautology", self.span(term), message));
+                return Err(Error::tautology(self.span(term)));
             }
             return envs.into_iter().try_for_each(|env| {
                 descend(self, conjunct.within(Term { expr: *body, env }, None), CheckName::At(*body))
@@ -293,9 +337,13 @@ impl<'s> Builder<'s> {
 
     /// The name that an expression consists of.
     fn bare_name(&self, expr: ExprId) -> Option<String> {
+        self.applied_name(expr).filter(|_| children(self.spec, expr).is_empty())
+    }
+
+    fn applied_name(&self, expr: ExprId) -> Option<String> {
         let spec = self.spec;
         match &spec[expr].kind {
-            ExprKind::Apply(symbol, args) if args.is_empty() => Some(match *symbol {
+            ExprKind::Apply(symbol, _) => Some(match *symbol {
                 Symbol::Def(def) => spec[def].name.clone(),
                 Symbol::Decl(decl) => spec[decl].name.clone(),
                 Symbol::Param(param) => spec[param].name.clone(),

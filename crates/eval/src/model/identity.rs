@@ -32,9 +32,9 @@ pub struct Identity<'s> {
 
 impl<'s> Builder<'s> {
     /// Also gives the node of a view that must be evaluated.
-    pub fn identity(&mut self, config: &Config) -> Result<(Identity<'s>, Option<NodeId>), Error> {
+    pub fn identity(&mut self, config: &Config, uses_symmetry: bool) -> Result<(Identity<'s>, Option<NodeId>), Error> {
         let symmetry = config.symmetry.as_ref().map(|name| self.symmetry(name)).transpose()?;
-        let symmetry = symmetry.filter(|symmetry| symmetry.order() > 1);
+        let symmetry = symmetry.filter(|symmetry| uses_symmetry && symmetry.order() > 1);
         let (view, node) = match &config.view {
             None => (View::Whole, None),
             Some(name) => self.view(name)?,
@@ -61,9 +61,7 @@ impl<'s> Builder<'s> {
             Named::Def(def, term) => (def, term),
             Named::Value(_) => return Ok((View::Variables(Vec::new()), None)),
         };
-        let spec = self.spec;
-        let position = |decl| spec.variables.iter().position(|&variable| Some(variable) == decl);
-        if let Some(positions) = self.variables_among(term.clone()).into_iter().map(position).collect()
+        if let Some(positions) = self.positions(term.clone())
             && self.lowerer.machine.shortcuts.specialise
         {
             return Ok((View::Variables(positions), None));

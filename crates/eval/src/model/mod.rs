@@ -6,6 +6,8 @@ mod builder;
 mod describe;
 mod formulas;
 mod identity;
+mod labelling;
+mod temporal;
 mod worker;
 
 use std::io;
@@ -13,12 +15,13 @@ use std::sync::{Arc, PoisonError};
 
 use bumpalo::Bump;
 use primed_resolve::{ExprId, Spec};
-use primed_search::{ActionId, CheckId, Position};
+use primed_search::{ActionId, CheckId, Position, Temporal};
 use primed_syntax::config::Config;
 use primed_value::{Store, StoreOptions, Value};
 
 use self::builder::Builder;
 use self::identity::Identity;
+use self::temporal::Atoms;
 pub use self::worker::Worker;
 use crate::machine::{Act, Code, Layout, Machine, Runtime, Test};
 use crate::{Error, Listener, Shortcuts};
@@ -40,6 +43,8 @@ pub struct Options {
     pub shortcuts: Shortcuts,
     /// For operators that draw at random.
     pub seed: u64,
+    /// Keeps the reductions that TLC keeps, even where they can hide a violation.
+    pub as_tlc: bool,
 }
 
 /// What a trace says of a step.
@@ -85,6 +90,12 @@ pub struct Model<'s> {
     initial_properties: Vec<(CheckId, Test<'s>)>,
     action_properties: Vec<(CheckId, Test<'s>)>,
     check_names: Vec<CheckName>,
+    temporal: Option<Temporal>,
+    has_fairness: bool,
+    atoms: Atoms<Test<'s>>,
+    /// Whether some fairness conditions are read off a state's successors.
+    reads_successors: bool,
+    conditions_by_action: Vec<Vec<usize>>,
     identity: Identity<'s>,
     alias: Option<(Code<'s>, Vec<Value>)>,
 }
@@ -101,7 +112,7 @@ impl<'s> Model<'s> {
         let mut builder = Builder::new(workspace, spec, config, options, listener)?;
         builder.refuse_odd_numbers()?;
         builder.evaluate_constants()?;
-        builder.assemble(config)
+        builder.assemble(config, options)
     }
 
     fn machine(&self) -> Machine<'s> {
@@ -123,6 +134,10 @@ impl<'s> Model<'s> {
     /// In the order of a state's words.
     pub fn variables(&self) -> &'s [&'s str] {
         &self.names[..self.layout.variables]
+    }
+
+    pub fn has_fairness(&self) -> bool {
+        self.has_fairness
     }
 
     pub fn actions(&self) -> &[ActionLabel] {
@@ -160,6 +175,10 @@ impl<'s> primed_search::Model for Model<'s> {
 
     fn checks_steps(&self) -> bool {
         !self.action_properties.is_empty()
+    }
+
+    fn temporal(&self) -> Option<&Temporal> {
+        self.temporal.as_ref()
     }
 
     fn observe(&self, position: &Position) {

@@ -6,6 +6,7 @@ use primed_value::Value;
 
 use super::Model;
 use super::identity::Identity;
+use super::labelling::{Expansion, Labels};
 use crate::ir::{Bank, Step, Var};
 use crate::machine::{Act, Eval, Flow, Halt, Machine, Test};
 use crate::natives::text_of;
@@ -15,11 +16,12 @@ pub struct Worker<'m, 's> {
     pub(super) model: &'m Model<'s>,
     pub(super) machine: Machine<'s>,
     identity: Identity<'s>,
+    pub(super) expansion: Expansion,
 }
 
 impl<'m, 's> Worker<'m, 's> {
     pub(super) fn new(model: &'m Model<'s>) -> Self {
-        Self { model, machine: model.machine(), identity: model.identity.clone() }
+        Self { model, machine: model.machine(), identity: model.identity.clone(), expansion: Expansion::default() }
     }
 
     /// Runs an action from the state in the current bank.
@@ -30,7 +32,9 @@ impl<'m, 's> Worker<'m, 's> {
         action_constraints: &[Test<'s>],
         sink: &mut impl Sink<Value>,
     ) -> Result<(), Error> {
-        let Self { model, machine, identity } = self;
+        let Self { model, machine, identity, expansion } = self;
+        expansion.actions.clear();
+        expansion.states.clear();
         machine.begin(Step { from: Bank::CURRENT, to: Bank::NEXT });
         identity.begin(machine);
         (machine.generated, machine.repeats) = (0, 0);
@@ -47,6 +51,10 @@ impl<'m, 's> Worker<'m, 's> {
             if machine.repeats > 0 {
                 sink.repeat(std::mem::take(&mut machine.repeats));
             }
+            if model.reads_successors && machine.action != INITIAL {
+                expansion.actions.push(machine.action);
+                expansion.states.extend_from_slice(machine.state(Bank::NEXT));
+            }
             let successor = Successor {
                 action: ActionId(machine.action),
                 state: machine.state(Bank::NEXT),
@@ -57,6 +65,10 @@ impl<'m, 's> Worker<'m, 's> {
         });
         if machine.repeats > 0 {
             sink.repeat(machine.repeats);
+        }
+        if model.reads_successors {
+            expansion.is_whole = flow.is_ok() && machine.action != INITIAL;
+            machine.state(Bank::CURRENT).clone_into(&mut expansion.from);
         }
         match flow {
             Err(Halt::Failed) => Err(machine.take_error()),
@@ -149,5 +161,35 @@ impl primed_search::Worker for Worker<'_, '_> {
         self.machine.load(Bank::CURRENT, from);
         self.machine.load(Bank::NEXT, to);
         self.first_violated(&self.model.action_properties)
+    }
+
+    fn label(
+        &mut self,
+        state: &[Value],
+        targets: &[&[Value]],
+        bits: &mut [u64],
+        steps: &mut [u64],
+    ) -> Result<(), Error> {
+        self.label_atoms(
+            state,
+            targets,
+            Labels { state: bits, steps, row_words: self.model.atoms.step_count().div_ceil(64) },
+            false,
+        )
+    }
+
+    fn label_plainly(
+        &mut self,
+        state: &[Value],
+        targets: &[&[Value]],
+        bits: &mut [u64],
+        steps: &mut [u64],
+    ) -> Result<(), Error> {
+        self.label_atoms(
+            state,
+            targets,
+            Labels { state: bits, steps, row_words: self.model.atoms.step_count().div_ceil(64) },
+            true,
+        )
     }
 }

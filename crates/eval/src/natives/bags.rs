@@ -8,6 +8,9 @@ use crate::machine::Machine;
 pub static BAGS: [Native; 12] = [
     native!("EmptyBag", |m| m.heap.tuple(&[])),
     native!("IsABag", |m, bag| {
+        if !m.heap.kind(bag).is_some_and(primed_value::Kind::is_function) {
+            return Ok(Value::FALSE);
+        }
         let counts = symbolic::function_node(m, bag)?.items;
         Ok(Value::bool(counts.iter().all(|&count| m.heap.as_int(count).is_some_and(|count| count > 0))))
     }),

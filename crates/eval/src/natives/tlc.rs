@@ -37,7 +37,9 @@ pub static TLC: [Native; 14] = [
         Err(Error::new(ASSERTION, text_of(m, text)))
     })
     .cost(1),
-    native!("ToString", |m, value| m.heap.store().string(&text_of(m, value))).purity(Purity::BuildsString).cost(200),
+    native!("ToString", |m, value| m.heap.store().string(&checked_text(m, value)?))
+        .purity(Purity::BuildsString)
+        .cost(200),
     native!("JavaTime", |m| integer(m, m.runtime.listener.unix_seconds() & 0x7fff_ffff)).purity(Purity::Effects),
     native!("TLCGet", |m, key| get(m, key)).purity(Purity::Effects).level(Level::State),
     native!("TLCSet", |m, key, value| {
@@ -80,6 +82,14 @@ pub fn text_of(machine: &mut Machine<'_>, value: Value) -> String {
     machine.heap.show(listed)
 }
 
+/// Fails if listing the value fails for a reason other than its size.
+fn checked_text(machine: &mut Machine<'_>, value: Value) -> Result<String> {
+    match machine.heap.prints_explicitly(value).then(|| symbolic::force(machine, value)) {
+        Some(Err(error)) if !matches!(error.code(), "not-enumerable" | "too-large") => Err(error),
+        _ => Ok(text_of(machine, value)),
+    }
+}
+
 fn as_printed(machine: &mut Machine<'_>, value: Value) -> Value {
     let explicit = if machine.heap.prints_explicitly(value) { symbolic::force(machine, value).ok() } else { None };
     let value = explicit.unwrap_or(value);
@@ -93,7 +103,7 @@ fn as_printed(machine: &mut Machine<'_>, value: Value) -> Value {
 }
 
 fn print(machine: &mut Machine<'_>, values: &[Value]) -> Result<()> {
-    let texts = values.iter().map(|&value| text_of(machine, value)).collect();
+    let texts = values.iter().map(|&value| checked_text(machine, value)).collect::<Result<_>>()?;
     machine.runtime.listener.notice(Notice::Print(texts));
     Ok(())
 }

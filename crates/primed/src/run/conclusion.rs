@@ -1,15 +1,22 @@
 //! Tells how a search ended.
 
 use primed_eval::{self as eval, ErrorKind, Model, Worker};
-use primed_report::{Counts, Error, Event, Label, State};
-use primed_search::{ActionId, CheckId, Failure, Fault, Model as _, Outcome, Outdegree, Stage, Step, Verdict};
+use primed_report::{Counts, Error, Event, ExitStatus, Label, State, Warning};
+use primed_resolve::Symbol;
+use primed_search::{ActionId, CheckId, Ending, Failure, Fault, Model as _, Outcome, Outdegree, Stage, Step, Verdict};
+use primed_syntax::config::Config;
 use primed_value::Value;
 
 use super::journal::timestamp;
 use super::narrator::Narrator;
 use super::watch;
 
-pub fn conclude(narrator: &Narrator<'_, '_>, model: &Model<'_>, outcome: Outcome<Value, eval::Error>, interruption: Option<String>) {
+pub fn conclude(
+    narrator: &Narrator<'_, '_>,
+    (model, config): (&Model<'_>, &Config),
+    outcome: Outcome<Value, eval::Error>,
+    interruption: Option<String>,
+) {
     let (journal, counts) = (narrator.journal, watch::counts(&outcome.counts));
     match outcome.verdict {
         Verdict::Complete => {
@@ -24,7 +31,16 @@ pub fn conclude(narrator: &Narrator<'_, '_>, model: &Model<'_>, outcome: Outcome
             summarise(narrator, counts);
         }
         Verdict::Failed(Failure { fault, trace }) => {
-            Telling { narrator, model, worker: model.worker(), steps: &trace.steps, counts }.fault(fault);
+            Telling {
+                narrator,
+                model,
+                config,
+                worker: model.worker(),
+                steps: &trace.steps,
+                after_last: trace.steps.len().saturating_sub(1),
+                counts,
+            }
+            .fault(fault);
         }
     }
 }
@@ -37,8 +53,11 @@ fn summarise(narrator: &Narrator<'_, '_>, counts: Counts) {
 struct Telling<'a, 'r, 's> {
     narrator: &'a Narrator<'a, 'r>,
     model: &'a Model<'s>,
+    config: &'a Config,
     worker: Worker<'a, 's>,
     steps: &'a [Step<Value>],
+    /// The state that an ALIAS sees after the last.
+    after_last: usize,
     counts: Counts,
 }
 
@@ -56,7 +75,13 @@ impl Telling<'_, '_, '_> {
             Fault::Violation { stage: Stage::Step, check } => Error::ActionPropertyViolated { name: self.name(check) },
             Fault::Violation { check, .. } => Error::InvariantViolated { name: self.name(check) },
             Fault::Deadlock => Error::Deadlock,
-            _ => todo!(),
+            Fault::Temporal { checks, ending } => return self.counterexample(&checks, ending),
+            Fault::Unconfirmed => {
+                let reason =
+                    "Internal error: primed found a counterexample to a temporal property, but could not confirm it."
+                        .into();
+                Error::Other { reason, status: ExitStatus::Other }
+            }
         };
         journal.fail(violation);
         self.trace();
@@ -73,8 +98,12 @@ impl Telling<'_, '_, '_> {
             (Stage::InitialInvariant | Stage::InitialProperty, _) => {
                 journal.fail(Error::InitialStateFailed { reason: narrator.explain(error), state: self.state(0) });
             }
-            (Stage::Invariant, Some(name)) => journal.fail(Error::InvariantFailed { name, reason: narrator.explain(error) }),
-            (Stage::Step, Some(name)) => journal.fail(Error::ActionPropertyFailed { name, reason: narrator.explain(error) }),
+            (Stage::Invariant, Some(name)) => {
+                journal.fail(Error::InvariantFailed { name, reason: narrator.explain(error) })
+            }
+            (Stage::Step, Some(name)) => {
+                journal.fail(Error::ActionPropertyFailed { name, reason: narrator.explain(error) })
+            }
             _ if error.kind == ErrorKind::Configuration => return journal.fail(Error::NoActions),
             _ => narrator.error(error),
         }
@@ -87,9 +116,12 @@ impl Telling<'_, '_, '_> {
 
     fn incomplete(mut self, action: Option<ActionId>, values: &[Option<String>]) {
         let journal = self.narrator.journal;
-        let state = State { variables: self.model.variables().iter().map(|&name| name.to_owned()).zip(values.iter().cloned()).collect() };
+        let state = State {
+            variables: self.model.variables().iter().map(|&name| name.to_owned()).zip(values.iter().cloned()).collect(),
+        };
         let Some(action) = action else { return journal.fail(Error::InitialStateIncomplete { state }) };
-        let mut unassigned: Vec<_> = state.variables.iter().filter(|variable| variable.1.is_none()).map(|variable| variable.0.clone()).collect();
+        let mut unassigned: Vec<_> =
+            state.variables.iter().filter(|variable| variable.1.is_none()).map(|variable| variable.0.clone()).collect();
         unassigned.sort();
         let name = self.model.action(action).name.clone().filter(|_| self.model.actions().len() > 1);
         journal.fail(Error::SuccessorIncomplete { action: name, unassigned });
@@ -98,8 +130,46 @@ impl Telling<'_, '_, '_> {
         summarise(self.narrator, self.counts);
     }
 
+    fn counterexample(mut self, checks: &[CheckId], ending: Ending) {
+        let journal = self.narrator.journal;
+        let names = checks.iter().map(|&check| self.name(check)).collect();
+        journal.fail(Error::TemporalPropertiesViolated { names, is_finite: ending.is_finite() });
+        journal.say(Event::CounterexampleHeading);
+        if let Ending::Back { step, .. } = ending {
+            self.after_last = step;
+        }
+        self.states();
+        match ending {
+            Ending::Finite => {}
+            Ending::Back { step, action } => {
+                journal.say(Event::BackToState { number: step + 1, label: self.label(Some(action)) })
+            }
+            Ending::Stuttering => {
+                journal.say(Event::Stuttering { number: self.steps.len() + 1 });
+                self.missing_fairness().into_iter().for_each(|warning| journal.say(Event::Warning(warning)));
+            }
+        }
+        summarise(self.narrator, self.counts);
+    }
+
+    fn missing_fairness(&self) -> Option<Warning> {
+        let Some(name) = &self.config.specification else { return Some(Warning::StutteringWithoutSpecification) };
+        let spec = self.narrator.spec;
+        let (&Symbol::Def(def), false) = (spec[spec.root].scope.get(&name.text)?, self.model.has_fairness()) else {
+            return None;
+        };
+        Some(Warning::StutteringWithoutFairness {
+            specification: name.text.clone(),
+            location: self.narrator.location(spec[def].span),
+        })
+    }
+
     fn trace(&mut self) {
         self.narrator.journal.say(Event::TraceHeading);
+        self.states();
+    }
+
+    fn states(&mut self) {
         for (index, step) in self.steps.iter().enumerate() {
             let (label, state) = (self.label(step.action), self.state(index));
             self.narrator.journal.say(Event::TraceState { number: index + 1, label, state });
@@ -107,8 +177,12 @@ impl Telling<'_, '_, '_> {
     }
 
     fn state(&mut self, index: usize) -> State {
-        let (step, next) = (&self.steps[index], &self.steps[(index + 1).min(self.steps.len() - 1)]);
-        self.worker.describe(&step.state, &next.state).into_iter().map(|(name, value)| (name, self.worker.text(value))).collect()
+        let (step, next) = (&self.steps[index], self.steps.get(index + 1).unwrap_or(&self.steps[self.after_last]));
+        self.worker
+            .describe(&step.state, &next.state)
+            .into_iter()
+            .map(|(name, value)| (name, self.worker.text(value)))
+            .collect()
     }
 
     fn label(&mut self, action: Option<ActionId>) -> Label {

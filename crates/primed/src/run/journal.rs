@@ -24,7 +24,15 @@ impl<'r> Journal<'r> {
     pub fn new(reporter: &'r mut dyn Reporter) -> Self {
         // Only `Event::Success` makes a run a pass.
         let status = ExitStatus::Incomplete;
-        let report = Report { status, failure: None, counts: Counts::default(), trace: Vec::new(), diagnostics: Vec::new(), sources: Sources::default() };
+        let report = Report {
+            status,
+            failure: None,
+            counts: Counts::default(),
+            trace: Vec::new(),
+            loop_to: None,
+            diagnostics: Vec::new(),
+            sources: Sources::default(),
+        };
         Self { inner: Mutex::new(Inner { reporter, report }), start: Instant::now() }
     }
 
@@ -37,7 +45,11 @@ impl<'r> Journal<'r> {
         reporter.event(&event);
         match event {
             Event::Success { .. } if report.failure.is_none() => report.status = ExitStatus::Success,
-            Event::Error(error) if report.failure.is_none() => (report.status, report.failure) = (error.exit_status(), Some(error)),
+            Event::Error(error) if report.failure.is_none() => {
+                (report.status, report.failure) = (error.exit_status(), Some(error))
+            }
+            Event::Stuttering { number } => report.loop_to = Some(number - 2),
+            Event::BackToState { number, .. } => report.loop_to = Some(number - 1),
             Event::Totals { counts } => report.counts = counts,
             Event::TraceState { label, state, .. } => report.trace.push(Step { label, state }),
             _ => {}
@@ -70,14 +82,16 @@ impl<'r> Journal<'r> {
 
 pub fn timestamp() -> Timestamp {
     let now = jiff::Zoned::now();
-    let [month, day, hour, minute, second] = [now.month(), now.day(), now.hour(), now.minute(), now.second()].map(i8::unsigned_abs);
+    let [month, day, hour, minute, second] =
+        [now.month(), now.day(), now.hour(), now.minute(), now.second()].map(i8::unsigned_abs);
     Timestamp { year: now.year().unsigned_abs(), month, day, hour, minute, second }
 }
 
 /// A diagnostic as a sentence, and a line that says where.
 pub fn located(diagnostic: &Diagnostic, sources: &Sources) -> String {
     let mut letters = diagnostic.message.chars();
-    let sentence: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect();
+    let sentence: String =
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect();
     let Some(span) = diagnostic.span else { return sentence };
     let position = sources.position(span.file, span.start);
     format!("{sentence}\nAt line {}, column {} of {}.", position.line, position.column, sources.file(span.file).name)

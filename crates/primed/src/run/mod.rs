@@ -39,8 +39,15 @@ fn read(check: &Check, sources: &mut Sources, journal: &Journal<'_>) -> Option<(
     let resolved = resolve(sources, root, check.spec.module_name(), &mut modules);
     match &resolved {
         Ok(resolved) => {
-            resolved.load_order.iter().for_each(|(_, file)| journal.say(Event::ParsingFile { path: sources.file(*file).name.clone() }));
-            resolved.spec.modules.iter().for_each(|module| journal.say(Event::ProcessingModule { name: module.name.clone() }));
+            resolved
+                .load_order
+                .iter()
+                .for_each(|(_, file)| journal.say(Event::ParsingFile { path: sources.file(*file).name.clone() }));
+            resolved
+                .spec
+                .modules
+                .iter()
+                .for_each(|module| journal.say(Event::ProcessingModule { name: module.name.clone() }));
         }
         Err(_) => journal.say(Event::ParsingFile { path: check.spec.name.clone() }),
     }
@@ -66,17 +73,21 @@ fn configuration(check: &Check, sources: &mut Sources) -> Result<Config, Diagnos
         return parse_config(file, &source.text);
     }
     let name = source.module_name();
-    parse_embedded_config(file, &source.text, name)?
-        .ok_or_else(|| Diagnostic::error("no-configuration", None, format!("{} has no `---- CONFIG {name} ----` block", source.name)))
+    parse_embedded_config(file, &source.text, name)?.ok_or_else(|| {
+        Diagnostic::error("no-configuration", None, format!("{} has no `---- CONFIG {name} ----` block", source.name))
+    })
 }
 
 fn explore(check: &Check, config: &Config, narrator: &Narrator<'_, '_>) {
     let (options, journal) = (&check.options, narrator.journal);
     let workspace = match Workspace::new(StoreOptions::default()) {
         Ok(workspace) => workspace,
-        Err(error) => return journal.fail(Error::Other { reason: format!("cannot reserve memory: {error}"), status: ExitStatus::Other }),
+        Err(error) => {
+            return journal
+                .fail(Error::Other { reason: format!("cannot reserve memory: {error}"), status: ExitStatus::Other });
+        }
     };
-    let settings = primed_eval::Options { shortcuts: options.shortcuts, seed: 0 };
+    let settings = primed_eval::Options { shortcuts: options.shortcuts, seed: 0, as_tlc: options.as_tlc };
     let model = match Model::compile(&workspace, narrator.spec, config, &settings, narrator) {
         Ok(model) => model,
         Err(error) => return narrator.error(&error),
@@ -86,8 +97,8 @@ fn explore(check: &Check, config: &Config, narrator: &Narrator<'_, '_>) {
     }
     journal.say(Event::ComputingInitialStates);
     let check_deadlock = options.check_deadlock && config.check_deadlock != Some(false);
-    let search = primed_search::Options { workers: options.workers, check_deadlock, liveness: primed_search::Schedule::Periodic };
+    let search = primed_search::Options { workers: options.workers, check_deadlock, liveness: options.liveness };
     let mut watch = Watch::new(journal);
     let outcome = primed_search::search(&model, &search, &mut watch);
-    conclusion::conclude(narrator, &model, outcome, watch.interruption);
+    conclusion::conclude(narrator, (&model, config), outcome, watch.interruption);
 }

@@ -5,7 +5,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use primed_eval::{self as eval, Assumption, CheckName, ErrorKind, Listener, Notice};
 use primed_report::{Error, Event, ExitStatus, Location, Warning};
 use primed_resolve::{ExprId, Spec};
-use primed_syntax::{Sources, Span};
+use primed_syntax::{Diagnostic, Sources, Span};
 
 use super::journal::{Journal, located};
 
@@ -21,7 +21,9 @@ pub struct Narrator<'a, 'r> {
 impl Narrator<'_, '_> {
     /// As SANY gives it: in the innermost module around.
     pub fn location(&self, span: Span) -> Location {
-        let holds = |module: &&primed_resolve::Module| module.span.file == span.file && (module.span.start..module.span.end).contains(&span.start);
+        let holds = |module: &&primed_resolve::Module| {
+            module.span.file == span.file && (module.span.start..module.span.end).contains(&span.start)
+        };
         let module = self.spec.modules.iter().filter(holds).max_by_key(|module| module.span.start);
         let (first, last) = self.sources.range(span);
         Location {
@@ -64,6 +66,7 @@ impl Narrator<'_, '_> {
         let reason = self.explain(error);
         let status = match &error.kind {
             ErrorKind::Assertion(value) => return self.journal.fail(Error::AssertionFailed { value: value.clone() }),
+            ErrorKind::Tautology => return self.journal.fail(Error::TemporalTautology),
             ErrorKind::Configuration => ExitStatus::ConfigInvalid,
             ErrorKind::Unsupported => ExitStatus::Refused,
             ErrorKind::Evaluation | ErrorKind::Incomplete { .. } => ExitStatus::SpecEvaluation,
@@ -85,11 +88,21 @@ impl Narrator<'_, '_> {
         });
     }
 
-    fn warning(&self, warning: eval::Warning) -> Warning {
-        match warning {
+    fn warn(&self, warning: eval::Warning) {
+        self.journal.say(Event::Warning(match warning {
+            eval::Warning::SymmetryIgnored(span) => {
+                let message = "SYMMETRY is not used, since it can hide violations of temporal properties";
+                let diagnostic =
+                    Diagnostic::warning("symmetry-ignored", span, message).with_help("`--as-tlc` uses it, as TLC does");
+                return self.journal.diagnose(diagnostic, self.sources);
+            }
+            eval::Warning::LivenessWithSymmetry => Warning::LivenessWithSymmetry,
             eval::Warning::ExceptOutsideDomain(span) => Warning::ExceptOutsideDomain { location: self.location(span) },
-            eval::Warning::UnchangedButChanged { variable, span } => Warning::UnchangedVariableChanged { variable, location: self.location(span) },
+            eval::Warning::UnchangedButChanged { variable, span } => {
+                Warning::UnchangedVariableChanged { variable, location: self.location(span) }
+            }
             eval::Warning::SubscriptMisses(variable) => Warning::SubscriptMissesVariable { variable },
+            eval::Warning::SubscriptUnknown => Warning::SubscriptUnknown,
             eval::Warning::StateLevelProperty(name) => Warning::StateLevelProperty { name },
             eval::Warning::ConstantInvariant(name) => Warning::ConstantInvariant { name, value: true },
             eval::Warning::PropertyIsFairness { property, specification } => Warning::PropertyIsFairness {
@@ -98,16 +111,16 @@ impl Narrator<'_, '_> {
                 specification: specification.0,
                 specification_location: self.location(specification.1),
             },
-        }
+        }));
     }
 }
 
 impl Listener for Narrator<'_, '_> {
     fn notice(&self, notice: Notice) {
-        self.journal.say(match notice {
-            Notice::Print(values) => Event::Print { values },
-            Notice::Warning(warning) => Event::Warning(self.warning(warning)),
-        });
+        match notice {
+            Notice::Print(values) => self.journal.say(Event::Print { values }),
+            Notice::Warning(warning) => self.warn(warning),
+        }
     }
 
     fn unix_seconds(&self) -> u64 {

@@ -30,7 +30,10 @@ impl<'j, 'r> Watch<'j, 'r> {
     fn say_progress(&mut self, now: Duration, counts: Counts) {
         let (then, before) = std::mem::replace(&mut self.last_line, (now, counts));
         let rate = |count: u64| (count as f64 * MINUTE.div_duration_f64(now - then)) as u64;
-        let rates = Rates { generated: rate(counts.generated - before.generated), distinct: rate(counts.distinct - before.distinct) };
+        let rates = Rates {
+            generated: rate(counts.generated - before.generated),
+            distinct: rate(counts.distinct - before.distinct),
+        };
         self.journal.say(Event::Progress { counts, rates: Some(rates), at: timestamp() });
         self.next_line = now + MINUTE;
     }
@@ -44,8 +47,13 @@ impl Observer for Watch<'_, '_> {
     fn event(&mut self, event: search::Event) {
         self.journal.say(match event {
             search::Event::InitialProgress { generated } => Event::InitialProgress { generated },
-            search::Event::InitialStatesDone { generated, distinct } => Event::InitialStatesDone { generated, distinct, at: timestamp() },
-            _ => return,
+            search::Event::InitialStatesDone { generated, distinct } => {
+                Event::InitialStatesDone { generated, distinct, at: timestamp() }
+            }
+            search::Event::TemporalCheckStarted { is_final, counts } => {
+                Event::TemporalCheckStarted { is_final, states: counts.distinct, at: timestamp() }
+            }
+            search::Event::TemporalCheckDone => Event::TemporalCheckDone { at: timestamp() },
         });
     }
 

@@ -284,7 +284,6 @@ pub(super) fn not_enumerable(heap: &Heap<'_>, set: Value) -> Error {
 }
 
 #[cold]
-pub(super) fn too_many(heap: &Heap<'_>, set: Value) -> Error {
-    let limit = heap.store().max_set_size;
+pub(super) fn too_many(heap: &Heap<'_>, set: Value, limit: usize) -> Error {
     Error::new("too-large", format!("cannot list the elements of {}: there are over {limit}", heap.brief(set)))
 }

@@ -41,6 +41,7 @@ fn equal_unsettled<'s>(host: &mut impl Host<'s>, left: Value, right: Value) -> R
     let is_inhabited = |host: &mut _, set| size_bound(Host::heap(host), set) != Some(0);
     match (a.kind(), b.kind()) {
         (Kind::Interval, Kind::Interval) | (Kind::Powerset, Kind::Powerset) | (Kind::Seq, Kind::Seq) => by_parts(host),
+        (Kind::Nat, Kind::Int) | (Kind::Int, Kind::Nat) => Ok(false),
         (Kind::Tuple, Kind::Tuple) => by_parts(host),
         (Kind::Function, Kind::Function) if a.extra() == b.extra() => by_parts(host),
         (kind, other) => match settle(host, left).and_then(|left| Ok((left, settle(host, right)?))) {

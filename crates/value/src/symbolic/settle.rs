@@ -1,7 +1,7 @@
 //! Making symbolic values explicit.
 
 use super::enumerate::{not_enumerable, too_many};
-use super::{Host, apply, cached, domain, elements, produced, size_bound};
+use super::{Host, apply, cached, cardinality, domain, elements, produced, size_bound};
 use crate::heap::Cached;
 use crate::sets::SMALL_SET;
 use crate::{Heap, Items, Kind, Result, Value, with_stack};
@@ -25,22 +25,19 @@ fn expand<'s>(host: &mut impl Host<'s>, value: Value) -> Result<Value> {
         let values = values.collect::<Result<Items>>()?;
         return Ok(host.heap().function(domain, &values));
     }
-    let limit = host.heap().store().max_set_size;
-    let keeps_form =
-        matches!(kind, Kind::Interval | Kind::Powerset | Kind::FunctionSet | Kind::RecordSet | Kind::Product);
-    match size_bound(host.heap(), value) {
-        None => return Err(not_enumerable(host.heap(), value)),
-        Some(size) if kind == Kind::Interval && size > crate::MAX_LEN as u64 => {
-            return Err(too_many(host.heap(), value));
-        }
-        Some(_) => {}
+    let is_product = matches!(kind, Kind::FunctionSet | Kind::RecordSet | Kind::Product);
+    let keeps_form = is_product || matches!(kind, Kind::Interval | Kind::Powerset);
+    // As in TLC, the limit on sets is only for products.
+    let limit = if is_product { host.heap().store().max_set_size } else { crate::MAX_LEN };
+    if size_bound(host.heap(), value).is_none() {
+        return Err(not_enumerable(host.heap(), value));
+    }
+    if keeps_form && cardinality(host, value)? > limit as u64 {
+        return Err(too_many(host.heap(), value, limit));
     }
     let (mut items, mut cursor) = (Items::new(), produced(host, value)?);
     while let Some(element) = cursor.next(host.heap()) {
         items.push(element);
-        if items.len() > limit && keeps_form && kind != Kind::Interval {
-            return Err(too_many(host.heap(), value));
-        }
     }
     if keeps_form && !items.is_empty() {
         Ok(host.heap().make(Kind::Set, value, &items))

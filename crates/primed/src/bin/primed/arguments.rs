@@ -40,6 +40,9 @@ pub struct CheckArguments {
     /// Do NOT check for deadlock
     #[arg(long)]
     pub deadlock: bool,
+    /// When to check temporal properties: as the search goes, only at its end, or never
+    #[arg(long, value_name = "WHEN", default_value = "default", ignore_case = true)]
+    pub lncheck: LivenessCheck,
     /// Give TLC's verdict even where TLC passes a spec that is wrong
     #[arg(long)]
     pub as_tlc: bool,
@@ -65,6 +68,15 @@ pub struct Search {
     pub include: Vec<PathBuf>,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum LivenessCheck {
+    #[value(alias = "seq")]
+    Default,
+    #[value(alias = "seqfinal")]
+    Final,
+    Off,
+}
+
 /// `None` for all cores.
 #[derive(Clone, Copy)]
 pub struct Workers(pub Option<usize>);
@@ -76,7 +88,9 @@ impl FromStr for Workers {
         if text.eq_ignore_ascii_case("auto") {
             return Ok(Self(None));
         }
-        text.parse().map(|count: NonZero<usize>| Self(Some(count.get()))).map_err(|_| "expected a positive number or `auto`")
+        text.parse()
+            .map(|count: NonZero<usize>| Self(Some(count.get())))
+            .map_err(|_| "expected a positive number or `auto`")
     }
 }
 
@@ -86,7 +100,12 @@ impl Arguments {
         let command = Self::command();
         let shorts: Vec<_> = command.get_arguments().filter_map(clap::Arg::get_short).collect();
         let with_two_dashes = |argument: OsString| match argument.to_str().and_then(|text| text.strip_prefix('-')) {
-            Some(flag) if flag.len() > 1 && flag.starts_with(|letter: char| letter.is_ascii_lowercase() && !shorts.contains(&letter)) => format!("--{flag}").into(),
+            Some(flag)
+                if flag.len() > 1
+                    && flag.starts_with(|letter: char| letter.is_ascii_lowercase() && !shorts.contains(&letter)) =>
+            {
+                format!("--{flag}").into()
+            }
             _ => argument,
         };
         Self::try_parse_from(std::env::args_os().map(with_two_dashes)).map_err(|error| {

@@ -6,9 +6,9 @@ mod terminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use primed::{Check, ExitStatus, Folders, Options, Severity, Source, Style};
+use primed::{Check, ExitStatus, Folders, Options, Schedule, Severity, Source, Style};
 
-use crate::arguments::{Arguments, CheckArguments, Command, ParseArguments, Search};
+use crate::arguments::{Arguments, CheckArguments, Command, LivenessCheck, ParseArguments, Search};
 use crate::terminal::{Terminal, complain, show};
 
 fn main() -> ExitCode {
@@ -28,17 +28,25 @@ fn check(arguments: &CheckArguments) -> Result<ExitStatus, ExitStatus> {
         None => path.with_extension("cfg"),
     };
     // Like TLC, look beside the spec for a configuration that is not found from here.
-    let config = Some(path.with_file_name("").join(&config)).filter(|beside| !config.exists() && beside.exists()).unwrap_or(config);
+    let config = Some(path.with_file_name("").join(&config))
+        .filter(|beside| !config.exists() && beside.exists())
+        .unwrap_or(config);
     let defaults = Options::default();
     let check = Check {
         spec: read_spec(&path)?,
-        config: primed::read(&config).map_err(|error| format!("cannot read the configuration file {}: {error}", config.display())),
+        config: primed::read(&config)
+            .map_err(|error| format!("cannot read the configuration file {}: {error}", config.display())),
         modules: Vec::new(),
         folders: folders(&path, &arguments.search),
         options: Options {
             workers: arguments.workers.0.unwrap_or(defaults.workers),
             check_deadlock: !arguments.deadlock,
             as_tlc: arguments.as_tlc,
+            liveness: match arguments.lncheck {
+                LivenessCheck::Default => Schedule::Periodic,
+                LivenessCheck::Final => Schedule::Final,
+                LivenessCheck::Off => Schedule::Off,
+            },
             ..defaults
         },
     };
@@ -63,7 +71,11 @@ fn read_spec(path: &Path) -> Result<Source, ExitStatus> {
 
 /// `Spec` and `Spec.tla` are the same file, and so are `Spec.v2` and `Spec.v2.tla`.
 fn with_extension(path: &Path, extension: &str) -> PathBuf {
-    if path.extension().is_some_and(|known| known == extension) { path.to_owned() } else { path.with_added_extension(extension) }
+    if path.extension().is_some_and(|known| known == extension) {
+        path.to_owned()
+    } else {
+        path.with_added_extension(extension)
+    }
 }
 
 fn folders(spec: &Path, search: &Search) -> Folders {

@@ -52,7 +52,10 @@ impl Reporter for Terminal {
         let style = || ProgressStyle::with_template("{spinner} {wide_msg}").expect("the template is valid");
         let bar = self.progress.get_or_insert_with(|| ProgressBar::no_length().with_style(style()));
         let [distinct, generated, queued] = [counts.distinct, counts.generated, counts.queued].map(HumanCount);
-        bar.set_message(format!("depth {}: {distinct} distinct states, {generated} generated, {queued} queued", counts.depth));
+        bar.set_message(format!(
+            "depth {}: {distinct} distinct states, {generated} generated, {queued} queued",
+            counts.depth
+        ));
         bar.tick();
         ControlFlow::Continue(())
     }
