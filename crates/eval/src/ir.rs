@@ -3,6 +3,7 @@
 //! It keeps the shape that TLC's counts depend on (disjunctions and witnesses branch, `x' = e` may assign), so that one
 //! node can be compiled as a value, as a count of branches or as an action.
 
+use std::cell::Cell;
 use std::ops::Index;
 
 use primed_syntax::Span;
@@ -189,7 +190,8 @@ pub struct Routine<'s> {
     pub parent: RoutineId,
     pub depth: u16,
     pub params: u32,
-    pub frame_size: u32,
+    /// Compiling adds slots too.
+    pub frame_size: Cell<u32>,
     pub body: NodeId,
 }
 
@@ -203,8 +205,14 @@ pub struct Program<'s> {
 impl<'s> Program<'s> {
     /// The root's frame begins after this many slots.
     pub fn new(reserved: u32) -> Self {
-        let root =
-            Routine { name: "", parent: RoutineId::ROOT, depth: 0, params: 0, frame_size: reserved, body: NodeId(0) };
+        let root = Routine {
+            name: "",
+            parent: RoutineId::ROOT,
+            depth: 0,
+            params: 0,
+            frame_size: reserved.into(),
+            body: NodeId(0),
+        };
         Self { nodes: Vec::new(), lazies: Vec::new(), routines: vec![root] }
     }
 
@@ -213,10 +221,14 @@ impl<'s> Program<'s> {
         NodeId(self.nodes.len() as u32 - 1)
     }
 
-    pub fn new_slot(&mut self, routine: RoutineId) -> Slot {
-        let routine = &mut self.routines[routine.0 as usize];
-        routine.frame_size += 1;
-        Slot { depth: routine.depth, index: routine.frame_size - 1 }
+    pub fn new_slot(&self, routine: RoutineId) -> Slot {
+        self.new_slots(routine, 1)
+    }
+
+    /// The first of several in a row.
+    pub fn new_slots(&self, routine: RoutineId, count: u32) -> Slot {
+        let Routine { depth, frame_size, .. } = &self[routine];
+        Slot { depth: *depth, index: frame_size.replace(frame_size.get() + count) }
     }
 
     pub fn constant(&self, node: NodeId) -> Option<Value> {

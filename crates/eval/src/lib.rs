@@ -31,13 +31,13 @@ pub struct Shortcuts {
     pub memoise: bool,
     /// Count the ways through a guard, rather than take each.
     pub count_guards: bool,
-    /// Skip the actions that single variables rule out.
-    pub mask_actions: bool,
+    /// Skip the actions that single variables rule out, and the elements that a loop has no use for.
+    pub screen: bool,
 }
 
 impl Shortcuts {
-    pub const ALL: Self = Self { specialise: true, memoise: true, count_guards: true, mask_actions: true };
-    pub const NONE: Self = Self { specialise: false, memoise: false, count_guards: false, mask_actions: false };
+    pub const ALL: Self = Self { specialise: true, memoise: true, count_guards: true, screen: true };
+    pub const NONE: Self = Self { specialise: false, memoise: false, count_guards: false, screen: false };
 }
 
 impl Default for Shortcuts {

@@ -1,6 +1,6 @@
 //! Explicit functions: tuples, sequences and records too.
 
-use crate::heap::Cached;
+use crate::heap::{Cached, RECENT_POSITIONS_LOG, cache_index};
 use crate::node::flags;
 use crate::sets::{IRREGULAR_ITEMS, SCAN_LEN, inserted};
 use crate::{Heap, Items, Kind, Node, Result, Value};
@@ -45,7 +45,7 @@ impl<'s> Heap<'s> {
 
     #[inline(always)]
     pub fn explicit_function(&self, value: Value) -> Option<Node<'s>> {
-        self.node(value).filter(|node| node.is(Kind::Function) || node.is(Kind::Tuple))
+        self.node(value).filter(|node| node.is_explicit_function())
     }
 
     /// The key of an explicit function's item.
@@ -66,17 +66,31 @@ impl<'s> Heap<'s> {
     /// Where an explicit function holds this key's value, if the handles show it. `None` decides nothing.
     #[inline(always)]
     pub fn quick_position(&self, function: Node<'s>, key: Value) -> Option<usize> {
-        if function.is(Kind::Function) {
-            let domain = self.at(function.extra());
-            if domain.items.len() <= SCAN_LEN { domain.scan(key) } else { self.distant_position(function.extra(), key) }
-        } else if function.is(Kind::Tuple) {
-            Some(key.as_small_int()?.wrapping_sub(1) as usize).filter(|&index| index < function.items.len())
-        } else {
-            None
+        if !function.is_explicit_function() {
+            return None;
         }
+        // A look-up has no loop whose end could be mispredicted. All tuples count as having one domain.
+        let [domain, known, index] =
+            self.recent_positions[cache_index(function.extra(), key, RECENT_POSITIONS_LOG)].get();
+        let index = if (domain == function.extra()) & (known == key) {
+            index.0 as usize
+        } else {
+            self.find_position(function.extra(), key)?
+        };
+        (index < function.items.len()).then_some(index)
     }
 
     #[inline(never)]
+    fn find_position(&self, domain: Value, key: Value) -> Option<usize> {
+        let index = match self.at(domain) {
+            _ if domain == Value::NONE => usize::try_from(key.as_small_int()? - 1).ok()?,
+            keys if keys.items.len() <= SCAN_LEN => keys.scan(key)?,
+            _ => self.distant_position(domain, key)?,
+        };
+        self.recent_positions[cache_index(domain, key, RECENT_POSITIONS_LOG)].set([domain, key, Value(index as u32)]);
+        Some(index)
+    }
+
     fn distant_position(&self, domain: Value, key: Value) -> Option<usize> {
         let keys = self.at(domain).items;
         if let (Some(first), Some(number)) = (keys[0].as_small_int(), key.as_small_int()) {
@@ -92,7 +106,7 @@ impl<'s> Heap<'s> {
     /// `function[key]`, if the handles show it.
     #[inline(always)]
     pub fn quick_apply(&self, function: Value, key: Value) -> Option<Value> {
-        let node = self.node(function)?;
+        let node = self.node(function).filter(|_| key != Value::NONE)?;
         node.items.get(self.quick_position(node, key)?).copied()
     }
 

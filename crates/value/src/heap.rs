@@ -1,5 +1,7 @@
 //! One thread's way into the store: reading nodes, making them, and caches of what it did lately.
 
+use std::cell::Cell;
+
 use crate::arena::{Reader, Writer};
 use crate::hash::Hasher;
 use crate::node::{Header, flags};
@@ -7,6 +9,8 @@ use crate::{Error, Kind, MAX_LEN, Node, Result, Store, Value, View};
 
 const RECENT_NODES: usize = 1 << 16;
 const RECENT_RESULTS_LOG: u32 = 14;
+pub(crate) const RECENT_POSITIONS_LOG: u32 = 12;
+pub(crate) const RECENT_ORDERS_LOG: u32 = 15;
 
 /// An operation whose results are worth remembering.
 #[derive(Clone, Copy)]
@@ -38,6 +42,10 @@ pub struct Heap<'s> {
     recent_nodes: Box<[Value; RECENT_NODES]>,
     /// Direct-mapped rows of an operation, two operands and the result.
     recent_results: Box<[[Value; 4]; 1 << RECENT_RESULTS_LOG]>,
+    /// Direct-mapped by a domain and an atom: the two, and where the atom is in the domain.
+    pub(crate) recent_positions: Box<[Cell<[Value; 3]>; 1 << RECENT_POSITIONS_LOG]>,
+    /// Direct-mapped pairs of nodes that compare without a clash, the lesser first.
+    pub(crate) recent_orders: Box<[Cell<u64>; 1 << RECENT_ORDERS_LOG]>,
     pub(crate) empty_set: Value,
 }
 
@@ -50,6 +58,8 @@ impl<'s> Heap<'s> {
             hasher: store.hasher,
             recent_nodes: bytemuck::zeroed_box(),
             recent_results: bytemuck::zeroed_box(),
+            recent_positions: bytemuck::zeroed_box(),
+            recent_orders: bytemuck::zeroed_box(),
             empty_set: Value::NONE,
         };
         heap.empty_set = heap.make(Kind::Set, Value::NONE, &[]);
@@ -288,6 +298,10 @@ fn is_plain_match(node: Node<'_>, hash: u64, extra: Value) -> bool {
 
 #[inline(always)]
 fn result_index(operation: Cached, left: Value, right: Value) -> usize {
-    let operands = u64::from(left.0) << 32 | u64::from(right.0.wrapping_add((operation as u32) << 26));
-    (operands.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECENT_RESULTS_LOG)) as usize
+    cache_index(left, Value(right.0.wrapping_add((operation as u32) << 26)), RECENT_RESULTS_LOG)
+}
+
+#[inline(always)]
+pub(crate) fn cache_index(left: Value, right: Value, bits: u32) -> usize {
+    ((u64::from(left.0) << 32 | u64::from(right.0)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - bits)) as usize
 }

@@ -148,6 +148,12 @@ impl Node<'_> {
         self.header.shape & KIND_BITS == kind as u32
     }
 
+    #[inline(always)]
+    pub(crate) fn is_explicit_function(self) -> bool {
+        const { assert!(Kind::Tuple as u32 | 1 == Kind::Function as u32) };
+        self.header.shape & KIND_BITS | 1 == Kind::Function as u32
+    }
+
     /// Of this kind, with none of these flags.
     #[inline(always)]
     pub(crate) fn is_without(self, kind: Kind, flags: u32) -> bool {

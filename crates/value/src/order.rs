@@ -5,6 +5,7 @@
 
 use std::cmp::Ordering;
 
+use crate::heap::{RECENT_ORDERS_LOG, cache_index};
 use crate::{Error, Heap, Kind, Node, Result, Value, with_stack};
 
 /// The first two parts of a comparison that TLC could not have compared.
@@ -43,7 +44,22 @@ impl Heap<'_> {
 
     #[inline(always)]
     pub(crate) fn order(&self, left: Value, right: Value, clash: &mut Clash) -> Ordering {
-        self.order_at(left, right, clash, 0)
+        if (left.0 | right.0) & 1 != 0 || left == right {
+            return self.order_at(left, right, clash, 0);
+        }
+        // The elements of sets, such as messages, meet again and again.
+        let pair = |lesser: Value, greater: Value| u64::from(lesser.0) << 32 | u64::from(greater.0);
+        let recent =
+            &self.recent_orders[cache_index(Value(left.0.min(right.0)), Value(left.0.max(right.0)), RECENT_ORDERS_LOG)];
+        let (is_less, is_greater) = (recent.get() == pair(left, right), recent.get() == pair(right, left));
+        if is_less | is_greater {
+            return is_greater.cmp(&is_less);
+        }
+        let ordering = self.order_unlike(left, right, clash, 0);
+        if clash.is_none() && ordering.is_ne() {
+            recent.set(if ordering.is_lt() { pair(left, right) } else { pair(right, left) });
+        }
+        ordering
     }
 
     #[inline(always)]
@@ -60,7 +76,7 @@ impl Heap<'_> {
             return self.order_classes(left, right, clash);
         };
         let are_sets = a.is(Kind::Set) && b.is(Kind::Set);
-        let is_function = |node: Node<'_>| node.is(Kind::Function) || node.is(Kind::Tuple);
+        let is_function = Node::is_explicit_function;
         if !(are_sets || is_function(a) && is_function(b)) {
             return self.order_classes(left, right, clash);
         }

@@ -138,6 +138,14 @@ impl Symmetry {
         self.scratch.truncate(keys);
     }
 
+    /// Whether every permutation leaves the value as it is.
+    pub fn is_fixed(&mut self, heap: &Heap<'_>, value: Value) -> bool {
+        heap.flags(value) & flags::MODEL_VALUES == 0 || {
+            let orbit = self.orbit(heap, value);
+            self.orbits[orbit..][..self.order].iter().all(|&hash| hash == heap.hash(value))
+        }
+    }
+
     /// The hash of a value's image.
     pub fn image_hash(&mut self, heap: &Heap<'_>, value: Value, permutation: usize) -> u64 {
         if permutation == 0 || heap.flags(value) & flags::MODEL_VALUES == 0 {

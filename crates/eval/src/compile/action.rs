@@ -54,22 +54,6 @@ impl<'s> Compiler<'_, 's> {
         self.act(node, &Around { target, assigned: vec![false; self.layout.variables], next: None })
     }
 
-    /// The disjuncts of Next, in order. Each notes its number in the machine.
-    pub fn actions(&mut self, actions: &[(NodeId, &'s [(u32, Value)])]) -> Act<'s> {
-        let mut compiled = rustc_hash::FxHashMap::default();
-        let actions = self.slice(actions, |this, &(node, arguments)| {
-            (*compiled.entry(node).or_insert_with(|| this.action(node, Target::SUCCESSORS)), arguments)
-        });
-        self.new_act(move |machine, done| {
-            for (number, (act, arguments)) in (0..).zip(actions) {
-                machine.action = number;
-                arguments.iter().for_each(|&(index, value)| machine.write(index, value));
-                act.run(machine, done)?;
-            }
-            Ok(())
-        })
-    }
-
     pub(super) fn new_act(&self, run: impl Fn(&mut Machine<'s>, Done<'_, 's>) -> Flow + Copy + Sync + 's) -> Act<'s> {
         Act::new(self.arena, run)
     }
@@ -110,7 +94,9 @@ impl<'s> Compiler<'_, 's> {
     }
 
     fn guards(&mut self, nodes: &[NodeId], next: Option<Act<'s>>) -> Act<'s> {
-        match *self.tests(nodes) {
+        let nodes: Vec<_> = nodes.iter().copied().filter(|node| !self.assumed.contains(node)).collect();
+        match *self.tests(&nodes) {
+            [] if let Some(next) = next => next,
             [test] => self
                 .new_act(move |machine, done| if test.holds(machine)? { proceed(next, machine, done) } else { Ok(()) }),
             ref tests => {
@@ -143,7 +129,7 @@ impl<'s> Compiler<'_, 's> {
             }
             Kind::Bind(Binder::Forall, bounds, body) => self.forall(bounds, *body, node, around),
             Kind::Bind(_, bounds, body) => {
-                let (ranges, body) = (self.ranges(bounds, node), self.act(*body, around));
+                let (ranges, body) = (self.sifted_ranges(Binder::Exists, bounds, *body, node), self.act(*body, around));
                 self.new_act(move |machine, done| {
                     ranges.each(machine, |machine, _| body.run(machine, done).map(ControlFlow::Continue)).map(drop)
                 })
@@ -289,9 +275,9 @@ impl<'s> Compiler<'_, 's> {
 
     fn call_action(&mut self, routine: RoutineId, args: &[NodeId], node: NodeId, around: &Around<'s>) -> Act<'s> {
         let (entry, next, key) = (self.entry(routine, args, node), around.next, (routine, around.target));
-        let body = self.compiled.action_routines.get(&key).copied().unwrap_or_else(|| {
+        let body = self.compiled.code.action_routines.get(&key).copied().unwrap_or_else(|| {
             let body = &*self.arena.alloc(OnceLock::new());
-            self.compiled.action_routines.insert(key, body);
+            self.compiled.code.action_routines.insert(key, body);
             let act = self.nested(|this| this.act(this.program[routine].body, &around.after_anything()));
             body.get_or_init(|| act);
             body

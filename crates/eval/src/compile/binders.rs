@@ -6,6 +6,7 @@ use primed_value::{Error, Items, Kind, Value, symbolic};
 use smallvec::SmallVec;
 
 use super::facts::Input;
+use super::screen::Sifting;
 use super::{Compiler, at};
 use crate::ir::{Bank, Binder, Bound, NodeId, RoutineId, Site};
 use crate::machine::{Closure, Code, Eval, Fault, Machine, Shape, Test};
@@ -26,6 +27,7 @@ struct Range<'s> {
     set: Code<'s>,
     shape: Shape<'s>,
     site: &'s Site<'s>,
+    sifting: Option<Sifting<'s>>,
 }
 
 impl<'s> Ranges<'s> {
@@ -84,6 +86,22 @@ impl<'s> Range<'s> {
         set: Value,
         visit: &mut impl FnMut(&mut Machine<'s>, Value) -> Result<ControlFlow<()>, E>,
     ) -> Result<bool, E> {
+        if let Some(Sifting { sieve, number, bit }) = self.sifting
+            && let Some(elements) = sieve.wait().elements(machine, number, bit)
+        {
+            for first in (0..elements.len()).step_by(32) {
+                let mut wanted = machine.sifted[number].wanted_by(bit, first);
+                while wanted != 0 {
+                    let element = elements[first + wanted.trailing_zeros() as usize];
+                    wanted &= wanted - 1;
+                    self.shape.bind(machine, element)?;
+                    if visit(machine, element)?.is_break() {
+                        return Ok(true);
+                    }
+                }
+            }
+            return Ok(false);
+        }
         let mut cursor = at!(machine, self.site, symbolic::sorted(machine, set));
         while let Some(element) = cursor.next(&mut machine.heap) {
             self.shape.bind(machine, element)?;
@@ -97,14 +115,18 @@ impl<'s> Range<'s> {
     /// The set, or its elements in the order that TLC would find them in.
     fn filter(&self, machine: &mut Machine<'s>, set: Value, test: &Test<'s>) -> Eval<Value> {
         let mut kept = Items::new();
-        let mut cursor = match machine.heap.plain_elements(set) {
-            Some(elements) => primed_value::Cursor::over(elements),
-            None => at!(machine, self.site, symbolic::produced(machine, set)),
-        };
-        while let Some(element) = cursor.next(&mut machine.heap) {
-            self.shape.bind(machine, element)?;
+        let mut keep = |machine: &mut Machine<'s>, element| {
             if test.holds(machine)? {
                 kept.push(element);
+            }
+            Eval::Ok(Continue(()))
+        };
+        if machine.heap.plain_elements(set).is_some() {
+            self.each(machine, set, &mut keep)?;
+        } else {
+            let mut cursor = at!(machine, self.site, symbolic::produced(machine, set));
+            while let Some(element) = cursor.next(&mut machine.heap) {
+                self.shape.bind(machine, element).and_then(|()| keep(machine, element)).map(drop)?;
             }
         }
         let is_sorted = machine.heap.kind(set) <= Some(Kind::Product);
@@ -133,12 +155,23 @@ impl<'s> Compiler<'_, 's> {
             set: this.value(bound.set),
             shape: this.shape(&bound.pattern, node),
             site: this.site(bound.set),
+            sifting: None,
         });
         Ranges { first: all[0], others: &all[1..] }
     }
 
+    /// Skips the elements for which the body is known to be without consequence.
+    pub(super) fn sifted_ranges(&mut self, binder: Binder, bounds: &[Bound], body: NodeId, node: NodeId) -> Ranges<'s> {
+        let mut ranges = self.ranges(bounds, node);
+        if matches!(binder, Binder::Forall | Binder::Exists | Binder::Choose | Binder::Filter) {
+            ranges.first.sifting = self.sifting(binder, bounds, body);
+        }
+        ranges
+    }
+
     pub(super) fn binder(&mut self, binder: Binder, bounds: &[Bound], body_node: NodeId, node: NodeId) -> Code<'s> {
-        let (ranges, body, site) = (self.ranges(bounds, node), self.test(body_node), self.site(node));
+        let (ranges, body, site) =
+            (self.sifted_ranges(binder, bounds, body_node, node), self.test(body_node), self.site(node));
         let range = ranges.first;
         match binder {
             Binder::Forall => self.code(move |machine| {
@@ -231,7 +264,7 @@ impl<'s> Compiler<'_, 's> {
         let routines = std::iter::successors(Some(program[node].routine), |&routine| Some(program[routine].parent));
         let mut frames: Vec<_> = routines
             .take_while(|&routine| routine != RoutineId::ROOT)
-            .map(|routine| program[routine].frame_size)
+            .map(|routine| program[routine].frame_size.get())
             .collect();
         frames.reverse();
         let closure = &*self.arena.alloc(Closure {

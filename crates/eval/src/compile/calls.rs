@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use primed_value::{Value, with_stack};
 
 use super::{Compiler, Form};
-use crate::ir::{Bank, Kind, LazyId, NodeId, RoutineId, Site, Slot};
+use crate::ir::{Bank, Kind, LazyId, NodeId, RoutineId, Site, Slot, Var};
 use crate::machine::{Code, Fault, Frame, Machine, Place};
 
 #[derive(Clone, Copy)]
@@ -47,9 +47,9 @@ impl<'s> Entry<'s> {
 impl<'s> Compiler<'_, 's> {
     pub(super) fn call(&mut self, routine: RoutineId, args: &[NodeId], node: NodeId, form: Form) -> Code<'s> {
         let entry = self.entry(routine, args, node);
-        let body = self.compiled.routines.get(&(routine, form)).copied().unwrap_or_else(|| {
+        let body = self.compiled.code.routines.get(&(routine, form)).copied().unwrap_or_else(|| {
             let body = &*self.arena.alloc(OnceLock::new());
-            self.compiled.routines.insert((routine, form), body);
+            self.compiled.code.routines.insert((routine, form), body);
             let code = self.compile_apart(self.program[routine].body, form);
             body.get_or_init(|| code);
             body
@@ -64,22 +64,20 @@ impl<'s> Compiler<'_, 's> {
         let strict = self.strict_params(id);
         let may_reorder = self.shortcuts.specialise && !self.facts(node).has_effects;
         let arguments = self.slice(args.iter().zip(strict), |this, (&arg, is_strict)| match this.value(arg) {
-            code @ Code::Run(_) if !(is_strict && may_reorder || this.is_evaluated(arg)) => {
-                Argument::Later(this.arena.alloc(code))
-            }
-            code => Argument::Now(code),
+            code if is_strict && may_reorder || this.is_evaluated(arg) => Argument::Now(code),
+            code => Argument::Later(this.arena.alloc(code)),
         });
         Entry {
             arguments,
             parent: self.frame(routine.depth - 1, node),
-            frame_size: routine.frame_size,
+            frame_size: routine.frame_size.get(),
             name: routine.name,
             site: self.site(node),
         }
     }
 
     fn is_evaluated(&self, node: NodeId) -> bool {
-        matches!(self.program[node].kind, Kind::Local(_))
+        matches!(self.program[node].kind, Kind::Const(_) | Kind::Local(_) | Kind::Var(Var { bank: Bank::CURRENT, .. }))
     }
 
     /// The parameters that every call that returns has read. Evaluating those first makes calls fit for memoising.
@@ -133,7 +131,7 @@ impl<'s> Compiler<'_, 's> {
 
     pub(super) fn parameter(&mut self, slot: Slot, node: NodeId) -> Code<'s> {
         let place = self.place(slot, node);
-        self.code(move |machine| machine.parameter(place))
+        self.code(move |machine| machine.parameter(place)).unless_in(place)
     }
 
     pub(super) fn lazy(&mut self, id: LazyId, node: NodeId) -> Code<'s> {
@@ -142,7 +140,7 @@ impl<'s> Compiler<'_, 's> {
             return self.value(lazy.body);
         }
         let (body, place) = (self.compile_apart(lazy.body, Form::Value), self.place(lazy.slot, node));
-        self.code(move |machine| match machine.read(place) {
+        let code = self.code(move |machine| match machine.read(place) {
             marker @ (Value::NONE | Value::DEFERRED) => machine.in_frame(machine.frame(place.frame), |machine| {
                 let value = body.run(machine)?;
                 if marker == Value::NONE {
@@ -151,19 +149,27 @@ impl<'s> Compiler<'_, 's> {
                 Ok(value)
             }),
             value => Ok(value),
-        })
+        });
+        if self.is_volatile(id) { code } else { code.unless_in(place) }
     }
 
     /// What entering a scope writes to the slots of its lazies: `NONE` to keep a value once it is known, or
     /// `DEFERRED` never to keep one, as when an action may assign what it reads.
     pub(super) fn resets(&mut self, lazies: &[LazyId], in_action: bool) -> &'s [(u32, Value)] {
         let program = self.program;
-        self.slice(lazies.iter().map(|&lazy| &program[lazy]).filter(|lazy| lazy.uses > 1), |this, lazy| {
-            let facts = this.facts(lazy.body);
-            let is_volatile = in_action
-                && (facts.vars().any(|var| var.bank != Bank::CURRENT) || facts.has_effects && !lazy.is_argument);
-            (lazy.slot.index, if is_volatile { Value::DEFERRED } else { Value::NONE })
+        self.slice(lazies.iter().filter(|&&lazy| program[lazy].uses > 1), |this, &lazy| {
+            (program[lazy].slot.index, if in_action && this.is_volatile(lazy) { Value::DEFERRED } else { Value::NONE })
         })
+    }
+
+    fn is_volatile(&mut self, lazy: LazyId) -> bool {
+        let facts = self.facts(self.program[lazy].body);
+        facts.vars().any(|var| var.bank != Bank::CURRENT) || facts.has_effects && !self.program[lazy].is_argument
+    }
+
+    /// Whether a node may evaluate such an argument as [`Self::may_be_forced`] means, which must then not be skipped.
+    pub(super) fn reads_forced_argument(&mut self, facts: &super::Facts) -> bool {
+        facts.inputs.iter().any(|input| matches!(input, super::facts::Input::Lazy(lazy) if self.may_be_forced(*lazy)))
     }
 
     /// Whether an argument could be evaluated before it is used as an action, and so stop branching, as in TLC.

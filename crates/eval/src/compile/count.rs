@@ -73,7 +73,9 @@ impl<'s> Compiler<'_, 's> {
         body: NodeId,
         node: NodeId,
     ) -> Code<'s> {
-        let (ranges, body) = (self.ranges(bounds, node), self.ways(body));
+        let ranges =
+            if PRODUCT { self.ranges(bounds, node) } else { self.sifted_ranges(Binder::Exists, bounds, body, node) };
+        let body = self.ways(body);
         self.code(move |machine| {
             let mut total = usize::from(PRODUCT);
             ranges.each(machine, |machine, _| Eval::Ok(accumulate::<PRODUCT>(&mut total, body(machine)?)))?;

@@ -44,6 +44,7 @@ pub struct Facts {
     /// Very roughly, in nanoseconds.
     pub cost: u32,
     pub has_effects: bool,
+    pub may_build_strings: bool,
     /// As an action, whether there may be several ways through it.
     pub branches: bool,
     /// As an action, a bit for each bank that it may assign to.
@@ -63,6 +64,7 @@ impl Facts {
         self.inputs.extend(&part.inputs);
         self.cost = self.cost.saturating_add(part.cost.saturating_mul(times));
         self.has_effects |= part.has_effects;
+        self.may_build_strings |= part.may_build_strings;
     }
 
     fn add_action(&mut self, part: &Self) {
@@ -204,6 +206,7 @@ impl Analysis {
             }
             Kind::Native(native, args, _) => {
                 facts.has_effects |= native.purity == Purity::Effects;
+                facts.may_build_strings |= native.purity != Purity::Pure;
                 if [&language::EQUAL, &language::IN, &language::SUBSETEQ].contains(native) {
                     facts.assigns = assigned(args[0]);
                 }

@@ -5,35 +5,15 @@ use primed_value::Value;
 use super::Compiler;
 use super::facts::{Facts, Input, Key};
 use crate::ir::{Bank, Kind, NodeId};
-use crate::machine::{Bit, Code, Eval, Frame, Machine, Place};
+use crate::machine::{Bit, Code, Eval, Frame, Machine, Place, Rows};
 
 const MOST_KEYS: usize = 12;
 
-/// One word of a memo's key.
+/// One word of a memo's key: a slot's value, or that of a function there at a key.
 #[derive(Clone, Copy)]
-enum Probe {
-    Global(u32),
-    Local(Place),
-    /// A variable at a constant key.
-    Entry(u32, Value),
-    EntryAt(u32, Place),
-    Padding,
-}
-
-impl Probe {
-    /// `DEFERRED` if it cannot be had without evaluating anything.
-    #[inline(always)]
-    fn read(self, machine: &Machine<'_>) -> Value {
-        let entry =
-            |slot: u32, key| machine.heap.quick_apply(machine.slots[slot as usize], key).unwrap_or(Value::DEFERRED);
-        match self {
-            Self::Global(slot) => machine.slots[slot as usize],
-            Self::Local(place) => machine.read(place),
-            Self::Entry(slot, key) => entry(slot, key),
-            Self::EntryAt(slot, place) => entry(slot, machine.read(place)),
-            Self::Padding => Value::TRUE,
-        }
-    }
+struct Probe {
+    place: Place,
+    key: Option<Place>,
 }
 
 #[derive(Clone, Copy)]
@@ -47,23 +27,34 @@ struct Memoised<'s, const N: usize> {
 }
 
 impl<'s, const N: usize> Memoised<'s, N> {
+    /// `PLAIN` promises that each probe is just a slot of the root's frame.
     #[inline(always)]
-    fn run(&self, machine: &mut Machine<'s>) -> Eval<Value> {
+    fn run<const PLAIN: bool>(&self, machine: &mut Machine<'s>) -> Eval<Value> {
         if machine.memos[self.table].is_resting() || self.assigned.iter().any(|&bit| machine.is_open(bit)) {
             return self.code.run(machine);
         }
-        let key: [Value; N] = std::array::from_fn(|index| self.probes[index].read(machine));
-        match machine.memos[self.table].get(&key) {
-            Some(known) => Ok(known),
-            None => self.miss(machine, &key),
+        // `Value::NONE` stands for what cannot be had without evaluating anything.
+        let mut key = [Value::NONE; N];
+        for (word, probe) in key.iter_mut().zip(&self.probes) {
+            *word = if PLAIN { machine.slots[probe.place.index as usize] } else { machine.read(probe.place) };
+            if let (false, Some(key)) = (PLAIN, probe.key) {
+                *word = machine.heap.quick_apply(*word, machine.read(key)).unwrap_or(Value::NONE);
+            }
+        }
+        let table = &mut machine.memos[self.table];
+        match table.find(&key, N + 1).map(|start| table.words[start]) {
+            Some(known) if known != Value::NONE => Ok(known),
+            _ => self.miss(machine, key),
         }
     }
 
     #[inline(never)]
-    fn miss(&self, machine: &mut Machine<'s>, key: &[Value; N]) -> Eval<Value> {
+    fn miss(&self, machine: &mut Machine<'s>, key: [Value; N]) -> Eval<Value> {
         let result = self.code.run(machine)?;
-        if !key.contains(&Value::DEFERRED) {
-            machine.memos[self.table].put(key, result, self.gain, &mut machine.memo_budget);
+        if !key.contains(&Value::NONE) {
+            let table = &mut machine.memos[self.table];
+            let start = table.claim(&key, Rows { stride: N + 1, gain: self.gain }, &mut machine.memo_budget);
+            table.words[start] = result;
         }
         Ok(result)
     }
@@ -87,7 +78,7 @@ impl<'s> Compiler<'_, 's> {
         let enclosing = self.enclosing.replace(facts.clone());
         let code = compile(self);
         self.enclosing = enclosing;
-        let probes: Vec<_> = keys(&facts).map(|&input| self.probe(input, node)).collect();
+        let probes: Vec<_> = keys(&facts).filter_map(|&input| self.probe(input, node)).collect();
         match probes.len() {
             0 | 1 => self.with_table::<1>(&probes, &facts, code),
             2 => self.with_table::<2>(&probes, &facts, code),
@@ -114,33 +105,38 @@ impl<'s> Compiler<'_, 's> {
             && !is_reference
             && !is_covered
             && keys(facts).count() <= MOST_KEYS
-            && !facts.inputs.iter().any(|input| matches!(input, Input::Lazy(lazy) if self.may_be_forced(*lazy)))
+            && !self.reads_forced_argument(facts)
     }
 
-    fn probe(&self, input: Input, node: NodeId) -> Probe {
-        match input {
-            Input::Var(var) => Probe::Global(self.layout.slot(var)),
-            Input::Entry(var, Key::Const(bits)) => Probe::Entry(self.layout.slot(var), bytemuck::cast(bits)),
-            Input::Entry(var, Key::Local(slot)) => Probe::EntryAt(self.layout.slot(var), self.place(slot, node)),
-            Input::Local(slot) => match self.place(slot, node) {
-                Place { frame: Frame::Root, index } => Probe::Global(index),
-                place => Probe::Local(place),
-            },
-            Input::Lazy(_) => Probe::Padding,
-        }
+    fn probe(&mut self, input: Input, node: NodeId) -> Option<Probe> {
+        let root = |index| Place { frame: Frame::Root, index };
+        let (place, key) = match input {
+            Input::Var(var) => (root(self.layout.slot(var)), None),
+            Input::Entry(var, Key::Const(bits)) => {
+                (root(self.layout.slot(var)), Some(root(self.constant_slot(bytemuck::cast(bits)))))
+            }
+            Input::Entry(var, Key::Local(slot)) => (root(self.layout.slot(var)), Some(self.place(slot, node))),
+            Input::Local(slot) => (self.place(slot, node), None),
+            Input::Lazy(_) => return None,
+        };
+        Some(Probe { place, key })
     }
 
     fn with_table<const N: usize>(&mut self, probes: &[Probe], facts: &Facts, code: Code<'s>) -> Code<'s> {
+        let padding = Probe { place: Place { frame: Frame::Root, index: self.constant_slot(Value::TRUE) }, key: None };
         let memoised = Memoised::<N> {
-            probes: std::array::from_fn(|index| probes.get(index).copied().unwrap_or(Probe::Padding)),
+            probes: std::array::from_fn(|index| probes.get(index).copied().unwrap_or(padding)),
             assigned: self
                 .arena
                 .alloc_slice_copy(&self.layout.bits(facts.vars().filter(|var| var.bank != Bank::CURRENT))),
-            table: self.compiled.memos,
+            table: self.new_table(),
             gain: (facts.cost / look_up_cost(facts)).min(64),
             code,
         };
-        self.compiled.memos += 1;
-        self.code(move |machine| memoised.run(machine))
+        if probes.iter().all(|probe| probe.place.frame == Frame::Root && probe.key.is_none()) {
+            self.code(move |machine| memoised.run::<true>(machine))
+        } else {
+            self.code(move |machine| memoised.run::<false>(machine))
+        }
     }
 }

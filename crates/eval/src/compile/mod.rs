@@ -8,9 +8,11 @@ mod assign;
 mod binders;
 mod calls;
 mod count;
+mod digest;
 mod except;
 mod facts;
 mod memo;
+mod screen;
 mod value;
 
 use std::rc::Rc;
@@ -25,7 +27,7 @@ use self::facts::Analysis;
 pub use self::facts::Facts;
 use crate::Shortcuts;
 use crate::ir::{NodeId, Pattern, Program, RoutineId, Site, Slot};
-use crate::machine::{Act, Code, Eval, Frame, Layout, Machine, Place, Runtime, Shape, Test};
+use crate::machine::{Act, Code, Eval, Frame, Layout, Machine, Needs, Place, Runtime, Shape, Test};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Form {
@@ -37,11 +39,22 @@ enum Form {
 #[derive(Default)]
 pub struct Compiled<'s> {
     analysis: Analysis,
-    codes: FxHashMap<(NodeId, Form), Code<'s>>,
+    code: Codes<'s>,
+    strict_params: FxHashMap<RoutineId, Vec<bool>>,
+    pub needs: Needs,
+}
+
+#[derive(Default)]
+struct Codes<'s> {
+    nodes: FxHashMap<(NodeId, Form), Code<'s>>,
     routines: FxHashMap<(RoutineId, Form), &'s OnceLock<Code<'s>>>,
     action_routines: FxHashMap<(RoutineId, Target), &'s OnceLock<Act<'s>>>,
-    strict_params: FxHashMap<RoutineId, Vec<bool>>,
-    pub memos: usize,
+}
+
+impl Compiled<'_> {
+    fn forget_code(&mut self) {
+        self.code = Codes::default();
+    }
 }
 
 pub struct Compiler<'a, 's> {
@@ -57,6 +70,10 @@ pub struct Compiler<'a, 's> {
     enclosing: Option<Rc<Facts>>,
     /// Whether the action being compiled is part of another, which goes on where it ends.
     is_nested: bool,
+    draft: Option<digest::Draft<'s>>,
+    is_in_cell: bool,
+    /// Guards that are known to hold wherever the action being compiled runs.
+    assumed: rustc_hash::FxHashSet<NodeId>,
 }
 
 impl<'a, 's> Compiler<'a, 's> {
@@ -69,7 +86,20 @@ impl<'a, 's> Compiler<'a, 's> {
     ) -> Self {
         compiled.analysis.extend(program);
         let (runtime, layout, shortcuts) = (&*machine.runtime, machine.layout, machine.shortcuts);
-        Self { program, compiled, arena, runtime, layout, shortcuts, names, enclosing: None, is_nested: false }
+        Self {
+            program,
+            compiled,
+            arena,
+            runtime,
+            layout,
+            shortcuts,
+            names,
+            enclosing: None,
+            is_nested: false,
+            draft: None,
+            is_in_cell: false,
+            assumed: Default::default(),
+        }
     }
 
     /// Code with effects must run once for each way through a guard.
@@ -90,15 +120,17 @@ impl<'a, 's> Compiler<'a, 's> {
     }
 
     fn compile(&mut self, node: NodeId, form: Form) -> Code<'s> {
-        if let Some(&known) = self.compiled.codes.get(&(node, form)) {
+        if let Some(&known) = self.compiled.code.nodes.get(&(node, form)) {
             return known;
         }
         let code = with_stack(|| match form {
-            Form::Value => self.memoised(node, |this| this.value_of(node)),
-            Form::Count if self.facts(node).branches => self.memoised(node, |this| this.count_of(node)),
+            Form::Value => self.in_cell(node, false, |this| this.memoised(node, |this| this.value_of(node))),
+            Form::Count if self.facts(node).branches => {
+                self.in_cell(node, true, |this| this.memoised(node, |this| this.count_of(node)))
+            }
             Form::Count => self.count_of_test(node),
         });
-        self.compiled.codes.insert((node, form), code);
+        self.compiled.code.nodes.insert((node, form), code);
         code
     }
 
@@ -108,6 +140,15 @@ impl<'a, 's> Compiler<'a, 's> {
         let code = self.compile(node, form);
         self.enclosing = enclosing;
         code
+    }
+
+    fn constant_slot(&mut self, value: Value) -> u32 {
+        *self.compiled.needs.constants.entry(value).or_insert_with(|| self.program.new_slot(RoutineId::ROOT).index)
+    }
+
+    fn new_table(&mut self) -> usize {
+        self.compiled.needs.tables += 1;
+        self.compiled.needs.tables - 1
     }
 
     fn values(&mut self, nodes: &[NodeId]) -> &'s [Code<'s>] {

@@ -4,20 +4,19 @@ use primed_value::{Error, Value, symbolic};
 
 use super::{Compiler, Form, Target, at};
 use crate::ir::{Bank, Bound, Kind, Lambda, NodeId, Step, Var};
-use crate::machine::{Callback, Code, Eval, Frame, Halt, Machine, Test};
+use crate::machine::{Callback, Code, Eval, Halt, Machine, Test};
 use crate::natives::{Native, Parts};
 
 impl<'s> Compiler<'_, 's> {
     pub(super) fn value_of(&mut self, node: NodeId) -> Code<'s> {
         let program = self.program;
         match &program[node].kind {
-            Kind::Const(value) => Code::Const(*value),
+            Kind::Const(value) => Code::slot(self.constant_slot(*value)),
             Kind::Var(var) => self.variable(*var, node),
-            Kind::Local(slot) => match self.place(*slot, node) {
-                place if place.frame == Frame::Root => Code::Global(place.index),
-                place if place.frame == Frame::Own => Code::Local(place.index),
-                place => self.code(move |machine| Ok(machine.read(place))),
-            },
+            Kind::Local(slot) => {
+                let place = self.place(*slot, node);
+                self.code(move |machine| Ok(machine.read(place))).unless_in(place)
+            }
             Kind::Param(slot) => self.parameter(*slot, node),
             Kind::Lazy(lazy) => self.lazy(*lazy, node),
             Kind::Scope(..) | Kind::Shared(_) | Kind::Call(..) | Kind::If(..) | Kind::Select { .. } => {
@@ -125,7 +124,7 @@ impl<'s> Compiler<'_, 's> {
         let (slot, bit, site, name) =
             (self.layout.slot(var), self.layout.bit(var), self.site(node), self.names[var.index as usize]);
         if var.bank == Bank::CURRENT {
-            return Code::Global(slot);
+            return Code::slot(slot);
         }
         self.code(move |machine| {
             if machine.is_open(bit) {

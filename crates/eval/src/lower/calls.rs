@@ -285,7 +285,7 @@ impl<'s> Lowerer<'s> {
                 parent: parent.1,
                 depth,
                 params: count,
-                frame_size: 1 + count,
+                frame_size: (1 + count).into(),
                 body: NodeId(0),
             });
             self.routines.insert(key, routine);

@@ -5,7 +5,7 @@ use primed_value::{Value, symbolic};
 
 use super::{Context, Lowerer};
 use crate::ir::{Bank, Binder, Kind, NodeId};
-use crate::machine::Code;
+use crate::machine::{Code, Frame, Place};
 use crate::natives::{Native, Parts, Purity, language};
 
 /// Code that may never run is not worth enumerating a larger set for.
@@ -50,10 +50,12 @@ impl<'s> Lowerer<'s> {
         if !is_foldable || !self.machine.shortcuts.specialise || !native.is_constructor && values.iter().any(is_large) {
             return None;
         }
-        let args: Vec<_> = values.into_iter().map(Code::Const).collect();
+        let args: Vec<_> = (0..values.len() as u32)
+            .map(|index| Code::slot(index).unless_in(Place { frame: Frame::Own, index }))
+            .collect();
         let site = self.arena.alloc(self.site(expr, at));
         let code = (native.build)(Parts { arena: self.arena, args: &args, operators: &[], site });
-        self.machine.speculate(code)
+        self.machine.speculate_on(code, &values, site)
     }
 
     /// Applies a function, takes its domain or tests a filter without building it. As in TLC, it may be infinite.

@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 use primed_value::{Kind, Value};
 
-use super::Machine;
+use super::{Layout, Machine};
 use crate::ir::Site;
 
 /// Evaluation failed. The machine holds the reason, so that a result stays in registers.
@@ -55,30 +55,50 @@ pub fn proceed<'s>(next: Option<Act<'s>>, machine: &mut Machine<'s>, done: Done<
     }
 }
 
-/// An expression. The simplest need no call.
+/// An expression: a slot that may hold its value, and what to run if that is empty.
+///
+/// So a constant, a variable, a bound name, and a lazy or a cell that is known cost no call.
 #[derive(Clone, Copy)]
-pub enum Code<'s> {
-    Const(Value),
-    /// A slot, counted from the first.
-    Global(u32),
-    /// A slot of the running frame.
-    Local(u32),
-    Run(&'s (dyn Fn(&mut Machine<'s>) -> Eval<Value> + Sync)),
+pub struct Code<'s> {
+    slot: u32,
+    /// All ones if the slot is counted from the running frame.
+    frame_mask: u32,
+    run: &'s (dyn Fn(&mut Machine<'s>) -> Eval<Value> + Sync),
 }
 
 impl<'s> Code<'s> {
     /// The arena runs no destructors, hence `Copy`.
     pub fn new(arena: &'s Bump, run: impl Fn(&mut Machine<'s>) -> Eval<Value> + Copy + Sync + 's) -> Self {
-        Self::Run(arena.alloc(run))
+        Self::kept_in(Layout::EMPTY_SLOT, arena, run)
+    }
+
+    pub fn kept_in(
+        slot: u32,
+        arena: &'s Bump,
+        run: impl Fn(&mut Machine<'s>) -> Eval<Value> + Copy + Sync + 's,
+    ) -> Self {
+        Self { slot, frame_mask: 0, run: arena.alloc(run) }
+    }
+
+    /// A slot that always has a value.
+    pub fn slot(slot: u32) -> Self {
+        Self { slot, frame_mask: 0, run: &|_| unreachable!("the slot has a value") }
+    }
+
+    /// Looks in this place first, if that takes no more than an addition.
+    pub fn unless_in(self, Place { frame, index }: Place) -> Self {
+        match frame {
+            Frame::Root => Self { slot: index, frame_mask: 0, ..self },
+            Frame::Own => Self { slot: index, frame_mask: u32::MAX, ..self },
+            Frame::Outer(_) => self,
+        }
     }
 
     #[inline(always)]
     pub fn run(&self, machine: &mut Machine<'s>) -> Eval<Value> {
-        match *self {
-            Self::Const(value) => Ok(value),
-            Self::Global(slot) => Ok(machine.slots[slot as usize]),
-            Self::Local(index) => Ok(machine.slots[machine.base + index as usize]),
-            Self::Run(run) => run(machine),
+        match machine.slots[(machine.base as u32 & self.frame_mask).wrapping_add(self.slot) as usize] {
+            Value::NONE => (self.run)(machine),
+            value => Ok(value),
         }
     }
 }

@@ -20,17 +20,20 @@ pub struct Bit {
 }
 
 impl Layout {
+    /// Never has a value. The banks follow it.
+    pub const EMPTY_SLOT: u32 = 0;
+
     pub fn new(variables: usize, with_instantiated: usize) -> Self {
         Self { variables, width: with_instantiated.next_multiple_of(4) }
     }
 
     pub fn reserved_slots(self) -> u32 {
-        (self.width * Bank::COUNT) as u32
+        (1 + self.width * Bank::COUNT) as u32
     }
 
     #[inline(always)]
     pub fn slots(self, bank: Bank) -> Range<usize> {
-        let start = usize::from(bank.0) * self.width;
+        let start = 1 + usize::from(bank.0) * self.width;
         start..start + self.width
     }
 

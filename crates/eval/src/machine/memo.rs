@@ -1,4 +1,4 @@
-//! One thread's table of one expression's recent results, keyed exactly on what the expression reads.
+//! One thread's table of recent results, keyed exactly on the values that they depend on.
 //!
 //! A table starts tiny and grows as it misses. One that does not earn its keep rests for a while, longer each time.
 //! None of this can change a result.
@@ -6,16 +6,17 @@
 use primed_value::Value;
 
 /// For all of one thread's tables together.
-pub const BUDGET_WORDS: usize = 6 << 20;
+pub const BUDGET_WORDS: usize = 8 << 20;
 const FIRST_ROWS: usize = 16;
 const MOST_ROWS: usize = 1 << 16;
-/// A table is not judged before it has this many rows.
-const JUDGED_ROWS: usize = 1 << 10;
+const MOST_WORDS: usize = 1 << 21;
+/// A table is judged after at least this many misses.
+const JUDGED_MISSES: u32 = 1 << 9;
 
 #[derive(Default)]
 pub struct Memo {
-    /// Direct-mapped rows: the key, then the result. `Value::NONE` is in no key.
-    words: Box<[Value]>,
+    /// Direct-mapped rows: the key, then the results. A key that starts with `Value::NONE` marks an empty row.
+    pub words: Box<[Value]>,
     /// The number of rows, less one.
     mask: u32,
     hits: u32,
@@ -23,6 +24,15 @@ pub struct Memo {
     /// Uses to let pass before the table is tried again.
     rest: u32,
     failures: u8,
+}
+
+/// What a table is for.
+#[derive(Clone, Copy)]
+pub struct Rows {
+    /// The words of a key and its results.
+    pub stride: usize,
+    /// About how many look-ups a hit saves the time of.
+    pub gain: u32,
 }
 
 impl Memo {
@@ -37,55 +47,62 @@ impl Memo {
     }
 
     #[inline(always)]
-    fn row(&self, key: &[Value]) -> usize {
+    fn row(&self, key: &[Value], stride: usize) -> usize {
         const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-        let hash =
-            key.iter().fold(0u64, |hash, word| (hash.rotate_left(26) ^ u64::from(word.bits())).wrapping_mul(ODD));
-        ((hash >> 40) as u32 & self.mask) as usize * (key.len() + 1)
+        let pair = |pair: &[Value]| pair.iter().fold(0, |bits, word| bits << 32 | u64::from(word.bits()));
+        let hash = key.chunks(2).fold(0u64, |hash, words| (hash.rotate_left(26) ^ pair(words)).wrapping_mul(ODD));
+        ((hash >> 48) as u32 & self.mask) as usize * stride
     }
 
+    /// Where the results for this key start.
     #[inline(always)]
-    pub fn get<const N: usize>(&mut self, key: &[Value; N]) -> Option<Value> {
-        let start = self.row(key);
-        let (known, result) = self.words.get(start..=start + N)?.split_first_chunk()?;
-        if known != key {
+    pub fn find<const N: usize>(&mut self, key: &[Value; N], stride: usize) -> Option<usize> {
+        let start = self.row(key, stride);
+        let known = self.words.get(start..start + N)?;
+        if known.iter().zip(key).fold(0, |differing, (a, b)| differing | a.bits() ^ b.bits()) != 0 {
             return None;
         }
         self.hits = self.hits.wrapping_add(1);
-        Some(result[0])
+        Some(start + N)
     }
 
-    /// `gain` is about how many times a look-up's cost the expression costs.
-    pub fn put(&mut self, key: &[Value], result: Value, gain: u32, budget: &mut usize) {
+    /// Takes a row for this key. Gives where its results start, which the caller must overwrite.
+    #[inline(always)]
+    pub fn claim<const N: usize>(&mut self, key: &[Value; N], rows: Rows, budget: &mut usize) -> usize {
         self.misses += 1;
         if self.misses > self.mask / 2 {
-            self.review(key.len(), gain, budget);
+            self.review(N, rows, budget);
         }
-        let start = self.row(key);
-        self.words[start..start + key.len()].copy_from_slice(key);
-        self.words[start + key.len()] = result;
+        let start = self.row(key, rows.stride);
+        self.words[start..start + N].copy_from_slice(key);
+        start + N
     }
 
     #[cold]
-    fn review(&mut self, key_len: usize, gain: u32, budget: &mut usize) {
-        let (hits, misses) = (u64::from(std::mem::take(&mut self.hits)), u64::from(std::mem::take(&mut self.misses)));
-        let rows = self.words.len() / (key_len + 1);
+    fn review(&mut self, key_len: usize, Rows { stride, gain }: Rows, budget: &mut usize) {
+        let (hits, misses) = (std::mem::take(&mut self.hits), std::mem::take(&mut self.misses));
+        let rows = self.words.len() / stride;
+        let larger = (4 * rows).max(FIRST_ROWS);
+        let may_grow = larger == FIRST_ROWS || larger <= MOST_ROWS && larger * stride <= MOST_WORDS.min(*budget);
         // A miss costs a look-up, a write and what it pushes out of the processor's cache.
-        if rows >= JUDGED_ROWS && hits * u64::from(gain) < hits + 3 * misses {
+        if (misses >= JUDGED_MISSES || !may_grow)
+            && u64::from(hits) * u64::from(gain) < u64::from(hits) + 3 * u64::from(misses)
+        {
             self.failures = (self.failures + 1).min(12);
             self.rest = (rows as u32) << self.failures;
             if self.failures > 3 {
                 return;
             }
+        } else {
+            self.failures /= 2;
         }
-        let rows = (4 * rows).max(FIRST_ROWS);
-        if rows == FIRST_ROWS || rows <= MOST_ROWS && rows * (key_len + 1) <= *budget {
-            let old = std::mem::replace(&mut self.words, bytemuck::zeroed_slice_box(rows * (key_len + 1)));
+        if may_grow {
+            let old = std::mem::replace(&mut self.words, bytemuck::zeroed_slice_box(larger * stride));
             *budget = (*budget + old.len()).saturating_sub(self.words.len());
-            self.mask = rows as u32 - 1;
-            for row in old.chunks(key_len + 1).filter(|row| row[0] != Value::NONE) {
-                let start = self.row(&row[..key_len]);
-                self.words[start..=start + key_len].copy_from_slice(row);
+            self.mask = larger as u32 - 1;
+            for row in old.chunks(stride).filter(|row| row[0] != Value::NONE) {
+                let start = self.row(&row[..key_len], stride);
+                self.words[start..start + stride].copy_from_slice(row);
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod closure;
 mod code;
+mod digest;
 mod layout;
 mod memo;
 
@@ -12,8 +13,9 @@ use rustc_hash::FxHashSet;
 
 pub use self::closure::Closure;
 pub use self::code::{Act, Callback, Code, Done, Eval, Fault, Flow, Frame, Halt, Place, Shape, Test, proceed};
+pub use self::digest::{ACTIONS_PER_WORD, BLOCK, Digest, Guard, Screen, Sieve, Variable};
 pub use self::layout::{Bit, Layout};
-pub use self::memo::Memo;
+pub use self::memo::{Memo, Rows};
 use crate::ir::{Bank, Site, Step};
 use crate::natives::Effects;
 use crate::notice::{Listener, Notice, Warning};
@@ -52,6 +54,15 @@ impl<'s> Runtime<'s> {
     }
 }
 
+/// What compiled code expects of a machine.
+#[derive(Clone, Default)]
+pub struct Needs {
+    pub tables: usize,
+    pub sieves: usize,
+    /// Each with its slot.
+    pub constants: indexmap::IndexMap<Value, u32, rustc_hash::FxBuildHasher>,
+}
+
 /// An error on its way up.
 struct Failure<'s> {
     error: primed_value::Error,
@@ -76,6 +87,13 @@ pub struct Machine<'s> {
     pub memos: Vec<Memo>,
     /// Words that the memo tables may still grow by.
     pub memo_budget: usize,
+    /// For the table of each variable of a digest, where the row of its present value starts.
+    rows: Vec<usize>,
+    /// Which actions the digest rules out.
+    pub verdicts: Vec<u32>,
+    pub sifted: Vec<digest::Sifted>,
+    /// How many of the constants are in their slots.
+    constants: usize,
     /// The states that this expansion has produced, repeats too.
     pub generated: u64,
     /// Repeats that the search has not been told of yet.
@@ -95,14 +113,18 @@ impl<'s> Machine<'s> {
     pub fn new(runtime: Arc<Runtime<'s>>, layout: Layout, shortcuts: Shortcuts) -> Self {
         Self {
             heap: Heap::new(runtime.store),
-            slots: Vec::new(),
+            slots: vec![Value::NONE; layout.reserved_slots() as usize],
             open: vec![0; layout.words() * Bank::COUNT],
             base: 0,
-            top: 0,
+            top: layout.reserved_slots() as usize,
             depth: 0,
             thunks: Vec::new(),
             memos: Vec::new(),
             memo_budget: memo::BUDGET_WORDS,
+            rows: Vec::new(),
+            verdicts: Vec::new(),
+            sifted: Vec::new(),
+            constants: 0,
             generated: 0,
             repeats: 0,
             action: 0,
@@ -116,11 +138,25 @@ impl<'s> Machine<'s> {
         }
     }
 
-    /// Makes room for code with this root frame and this many memo tables.
-    pub fn reserve(&mut self, root_frame: u32, memos: usize) {
+    /// Makes room for code with this root frame and these needs.
+    pub fn reserve(&mut self, root_frame: u32, needs: &Needs) {
         self.top = root_frame as usize;
         self.slots.resize(self.slots.len().max(self.top), Value::NONE);
-        self.memos.resize_with(memos, Memo::default);
+        self.memos.resize_with(needs.tables, Memo::default);
+        self.rows.resize(needs.tables, 0);
+        self.sifted.resize_with(needs.sieves, Default::default);
+        for (&value, &slot) in &needs.constants[std::mem::replace(&mut self.constants, needs.constants.len())..] {
+            self.slots[slot as usize] = value;
+        }
+    }
+
+    /// Runs code whose arguments are the first slots of its frame, as [`Self::speculate`] does.
+    pub fn speculate_on(&mut self, code: Code<'s>, args: &[Value], site: &'s Site<'s>) -> Option<Value> {
+        let result = self.with_frame(args.len() as u32, ("", site), |this, base| {
+            this.slots[base..][..args.len()].copy_from_slice(args);
+            this.in_frame(base, |this| this.speculate(code)).ok_or(Fault)
+        });
+        result.ok()
     }
 
     #[cold]
@@ -251,7 +287,7 @@ impl<'s> Machine<'s> {
         if self.thunks.len() <= slot {
             self.thunks.resize(self.slots.len(), None);
         }
-        self.slots[slot] = Value::DEFERRED;
+        self.slots[slot] = Value::NONE;
         self.thunks[slot] = Some((code, self.base));
     }
 
@@ -259,7 +295,7 @@ impl<'s> Machine<'s> {
     pub fn parameter(&mut self, place: Place) -> Eval<Value> {
         let slot = self.frame(place.frame) + place.index as usize;
         match self.slots[slot] {
-            Value::DEFERRED => self.force(slot),
+            Value::NONE => self.force(slot),
             value => Ok(value),
         }
     }

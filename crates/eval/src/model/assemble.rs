@@ -10,7 +10,7 @@ use super::builder::{Builder, Named};
 use super::formulas::{Check, Part};
 use super::labelling::conditions_by_action;
 use super::temporal::{Atoms, Translator};
-use super::{ActionLabel, CheckName, Model, Options};
+use super::{ActionLabel, CheckName, Digests, Model, Options};
 use crate::compile::{Compiler, Target};
 use crate::ir::NodeId;
 use crate::lower::{Env, Mode, Term};
@@ -70,22 +70,31 @@ impl<'s> Builder<'s> {
         let steps = actions.iter().map(|action| action.0).chain(initial).chain(view);
         let searched: Vec<_> =
             steps.chain(checks).chain(constraints.iter().chain(&action_constraints).copied()).collect();
-        let (root_frame, names, machine) = (self.root_frame(), self.names, &self.lowerer.machine);
+        let (names, machine) = (self.names, &self.lowerer.machine);
         let (runtime, layout, shortcuts) = (machine.runtime.clone(), machine.layout, machine.shortcuts);
         let mut compiler = self.compiler();
         let mut has_effects = searched.into_iter().any(|node| compiler.facts(node).has_effects);
-        let atoms = atoms.map(|node| {
-            has_effects |= compiler.facts(node).has_effects;
-            compiler.test(node)
+        let (atoms, of_atoms) = compiler.with_digest(|compiler| {
+            atoms.map(|node| {
+                has_effects |= compiler.facts(node).has_effects;
+                compiler.test(node)
+            })
         });
         if has_effects {
             compiler.keep_every_way();
         }
+        let (next, of_next) =
+            compiler.with_digest(|compiler| (!actions.is_empty()).then(|| compiler.actions(&actions)));
+        let (invariants, of_invariants) = compiler.with_digest(|compiler| tests(compiler, invariants));
+        let (action_properties, of_steps) = compiler.with_digest(|compiler| tests(compiler, action_properties));
         Ok(Model {
             runtime,
             layout,
             shortcuts,
-            root_frame,
+            next,
+            invariants,
+            action_properties,
+            digests: Digests { next: of_next, invariants: of_invariants, action_properties: of_steps, atoms: of_atoms },
             has_effects,
             names,
             labels,
@@ -98,14 +107,15 @@ impl<'s> Builder<'s> {
             atoms,
             assumptions: tests(&mut compiler, assumptions),
             initial: initial.map(|node| compiler.action(node, Target::INITIAL_STATES)),
-            next: (!actions.is_empty()).then(|| compiler.actions(&actions)),
+
             constraints: constraints.into_iter().map(|node| compiler.test(node)).collect(),
             action_constraints: action_constraints.into_iter().map(|node| compiler.test(node)).collect(),
-            invariants: tests(&mut compiler, invariants),
+
             initial_properties: tests(&mut compiler, initial_properties),
-            action_properties: tests(&mut compiler, action_properties),
+
             alias: alias.map(|(node, fields)| (compiler.value(node), fields)),
-            memos: self.compiled.memos,
+            root_frame: self.root_frame(),
+            needs: self.compiled.needs,
         })
     }
 

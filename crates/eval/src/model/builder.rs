@@ -56,7 +56,7 @@ impl<'s> Builder<'s> {
     }
 
     pub fn root_frame(&self) -> u32 {
-        self.lowerer.program[RoutineId::ROOT].frame_size
+        self.lowerer.program[RoutineId::ROOT].frame_size.get()
     }
 
     pub fn evaluate(&mut self, term: &Term<'s>, name: Option<&'s str>) -> Result<Value, Error> {
@@ -70,7 +70,7 @@ impl<'s> Builder<'s> {
         }
         let (code, frame) = (self.compiler().value(node), self.root_frame());
         let machine = &mut self.lowerer.machine;
-        machine.reserve(frame, self.compiled.memos);
+        machine.reserve(frame, &self.compiled.needs);
         code.run(machine).map_err(|_| machine.take_error())
     }
 

@@ -1,7 +1,7 @@
 //! Which states count as the same: fingerprints, under SYMMETRY and VIEW.
 
 use primed_syntax::config::{Config, Name};
-use primed_value::{Symmetry, Value, for_each_difference, symbolic};
+use primed_value::{Heap, Items, Symmetry, Value, for_each_difference, symbolic};
 
 use super::builder::{Builder, Named};
 use super::formulas::Part;
@@ -13,7 +13,7 @@ use crate::machine::{Eval, Machine, Test};
 #[derive(Clone)]
 enum View<'s> {
     Whole,
-    /// A tuple of variables, by their positions.
+    /// A tuple of variables, by their positions in ascending order.
     Variables(Vec<usize>),
     Computed(Test<'s>),
 }
@@ -61,9 +61,11 @@ impl<'s> Builder<'s> {
             Named::Def(def, term) => (def, term),
             Named::Value(_) => return Ok((View::Variables(Vec::new()), None)),
         };
-        if let Some(positions) = self.positions(term.clone())
+        if let Some(mut positions) = self.positions(term.clone())
             && self.lowerer.machine.shortcuts.specialise
         {
+            positions.sort_unstable();
+            positions.dedup();
             return Ok((View::Variables(positions), None));
         }
         let node = self.lower(&Part { term, def: Some(def) }, Mode::NEW_STATE);
@@ -89,8 +91,10 @@ impl<'s> Identity<'s> {
     pub fn fingerprint(&mut self, machine: &mut Machine<'s>) -> Eval<u64> {
         let (View::Whole, None) = (&self.view, &self.symmetry) else { return self.reduced_fingerprint(machine) };
         let width = machine.layout.variables.next_multiple_of(4);
-        let (current, next) =
-            (&machine.slots[..width], &machine.slots[machine.layout.slots(Bank::NEXT).start..][..width]);
+        let (current, next) = (
+            &machine.slots[machine.layout.slots(Bank::CURRENT).start..][..width],
+            &machine.slots[machine.layout.slots(Bank::NEXT).start..][..width],
+        );
         let mut sum = self.sum;
         for_each_difference(current, next, |position| {
             sum = sum
@@ -116,31 +120,56 @@ impl<'s> Identity<'s> {
         if let View::Whole = self.view {
             return Ok(symmetry.fingerprint(&machine.heap, state));
         }
+        let state = Items::from_slice(state);
+        let View::Computed(view) = &self.view else {
+            let View::Variables(positions) = &self.view else { unreachable!("handled above") };
+            return partial_fingerprint(symmetry, &mut machine.heap, &state, positions)
+                .map_err(|error| machine.fail(error, self.site));
+        };
         // TLC views the least image of the whole state, so what the view hides has a say in which image that is.
-        let least = symmetry.least_permutation(&mut machine.heap, state);
-        let least = least.map_err(|error| machine.fail(error, self.site))?;
-        let state: primed_value::Items = machine.state(Bank::NEXT).into();
-        match &self.view {
-            View::Variables(positions) => {
-                let heap = &machine.heap;
-                Ok(sum(positions
-                    .iter()
-                    .map(|&position| heap.hashed_term(position, symmetry.image_hash(heap, state[position], least)))))
-            }
-            View::Computed(view) => {
-                let images = state
-                    .iter()
-                    .map(|&value| symmetry.image(&mut machine.heap, value, least))
-                    .collect::<Result<Vec<Value>, _>>();
-                let images = images.map_err(|error| machine.fail(error, view.site))?;
-                machine.slots[start..][..state.len()].copy_from_slice(&images);
-                let fingerprint = viewed(view, machine);
-                machine.slots[start..][..state.len()].copy_from_slice(&state);
-                fingerprint
-            }
-            View::Whole => unreachable!("handled above"),
+        let heap = &mut machine.heap;
+        let images = symmetry
+            .least_permutation(heap, &state)
+            .and_then(|least| state.iter().map(|&value| symmetry.image(heap, value, least)).collect());
+        let images: Items = images.map_err(|error| machine.fail(error, self.site))?;
+        machine.slots[start..][..state.len()].copy_from_slice(&images);
+        let fingerprint = viewed(view, machine);
+        machine.slots[start..][..state.len()].copy_from_slice(&state);
+        fingerprint
+    }
+}
+
+/// Tells states apart exactly as the view of their least images would, mostly without finding those.
+///
+/// Where the hidden variables have no say, that view is the least image of the visible ones, and is known by their
+/// symmetric fingerprint. Any other image is known by its plain one.
+fn partial_fingerprint(
+    symmetry: &mut Symmetry,
+    heap: &mut Heap<'_>,
+    state: &[Value],
+    positions: &[usize],
+) -> primed_value::Result<u64> {
+    let (mut visible, mut has_no_say) = (Items::new(), true);
+    for (position, &value) in state.iter().enumerate() {
+        if positions.binary_search(&position).is_ok() {
+            visible.push(value);
+        } else {
+            has_no_say &= symmetry.is_fixed(heap, value);
         }
     }
+    if !has_no_say {
+        let leasts = [symmetry.least_permutation(heap, state)?, symmetry.least_permutation(heap, &visible)?];
+        let [of_whole, of_visible] = leasts.map(|least| {
+            sum(visible
+                .iter()
+                .enumerate()
+                .map(|(position, &value)| heap.hashed_term(position, symmetry.image_hash(heap, value, least))))
+        });
+        if of_whole != of_visible {
+            return Ok(of_whole);
+        }
+    }
+    Ok(symmetry.fingerprint(heap, &visible))
 }
 
 fn sum(terms: impl Iterator<Item = u64>) -> u64 {

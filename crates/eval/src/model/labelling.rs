@@ -84,6 +84,8 @@ impl Worker<'_, '_> {
             self.read_successors(state, targets, &mut labels);
         }
         let evaluated = atoms.fairness.iter().filter(|fairness| !reads_successors || fairness.among_next.is_none());
+        self.machine.load(Bank::CURRENT, state);
+        self.model.digests.atoms.load(&mut self.machine);
         let result = evaluate(&mut self.machine, atoms, evaluated, (state, targets), &mut labels, is_plain);
         result.map_err(|_| self.machine.take_error())
     }
@@ -127,7 +129,6 @@ fn evaluate<'a, 's: 'a>(
     labels: &mut Labels<'_>,
     is_plain: bool,
 ) -> Eval<()> {
-    machine.load(Bank::CURRENT, state);
     for (atom, test) in atoms.states.iter().chain(fairness.clone().map(|fairness| &fairness.enabled)) {
         labels.set_state(*atom, test.holds(machine)?);
     }

@@ -23,7 +23,7 @@ use self::builder::Builder;
 use self::identity::Identity;
 use self::temporal::Atoms;
 pub use self::worker::Worker;
-use crate::machine::{Act, Code, Layout, Machine, Runtime, Test};
+use crate::machine::{Act, Code, Digest, Layout, Machine, Needs, Runtime, Test};
 use crate::{Error, Listener, Shortcuts};
 
 /// The memory that a model lives in: its values and its code.
@@ -72,12 +72,20 @@ pub struct Assumption {
     pub error: Option<Error>,
 }
 
+struct Digests<'s> {
+    next: Digest<'s>,
+    invariants: Digest<'s>,
+    action_properties: Digest<'s>,
+    atoms: Digest<'s>,
+}
+
 pub struct Model<'s> {
     runtime: Arc<Runtime<'s>>,
     layout: Layout,
     shortcuts: Shortcuts,
     root_frame: u32,
-    memos: usize,
+    needs: Needs,
+    digests: Digests<'s>,
     has_effects: bool,
     names: &'s [&'s str],
     assumptions: Vec<(ExprId, Test<'s>)>,
@@ -117,7 +125,7 @@ impl<'s> Model<'s> {
 
     fn machine(&self) -> Machine<'s> {
         let mut machine = Machine::new(self.runtime.clone(), self.layout, self.shortcuts);
-        machine.reserve(self.root_frame, self.memos);
+        machine.reserve(self.root_frame, &self.needs);
         machine
     }
 

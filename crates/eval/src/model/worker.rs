@@ -144,11 +144,13 @@ impl primed_search::Worker for Worker<'_, '_> {
             return Err(Error::configuration("no-next", None, "the configuration gives no next-state action"));
         };
         self.machine.load(Bank::CURRENT, from);
+        self.model.digests.next.load(&mut self.machine);
         self.produce(next, &self.model.action_constraints, sink)
     }
 
     fn check_state(&mut self, state: &[Value]) -> Result<Option<CheckId>, Error> {
         self.machine.load(Bank::CURRENT, state);
+        self.model.digests.invariants.load(&mut self.machine);
         self.first_violated(&self.model.invariants)
     }
 
@@ -160,6 +162,7 @@ impl primed_search::Worker for Worker<'_, '_> {
     fn check_step(&mut self, from: &[Value], to: &[Value]) -> Result<Option<CheckId>, Error> {
         self.machine.load(Bank::CURRENT, from);
         self.machine.load(Bank::NEXT, to);
+        self.model.digests.action_properties.load(&mut self.machine);
         self.first_violated(&self.model.action_properties)
     }
 

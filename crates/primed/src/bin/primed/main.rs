@@ -11,6 +11,9 @@ use primed::{Check, ExitStatus, Folders, Options, Schedule, Severity, Source, St
 use crate::arguments::{Arguments, CheckArguments, Command, LivenessCheck, ParseArguments, Search};
 use crate::terminal::{Terminal, complain, show};
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let status = match Arguments::from_command_line() {
         Ok(Arguments { command: Some(Command::Parse(arguments)), .. }) => parse(&arguments),

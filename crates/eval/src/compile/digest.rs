@@ -1,0 +1,160 @@
+//! Finds the expressions and guards that a [`Digest`] can keep.
+
+use std::sync::OnceLock;
+
+use indexmap::IndexMap;
+use primed_value::Value;
+use rustc_hash::FxHashMap;
+
+use super::Compiler;
+use super::facts::{Facts, Input};
+use crate::ir::{Bank, Kind, NodeId, RoutineId, Var};
+use crate::machine::{BLOCK, Code, Digest, Guard, Screen, Sieve, Variable};
+
+/// Loading a state copies all of a variable's cells, used or not.
+const MOST_CELLS: usize = 128;
+
+/// A digest under construction.
+#[derive(Default)]
+pub struct Draft<'s> {
+    variables: IndexMap<Var, DraftVariable<'s>>,
+    pub verdict_words: usize,
+    pub sieves: Vec<DraftSieve<'s>>,
+    /// Equal expressions without loops have equal numbers, and share a cell.
+    shapes: FxHashMap<(usize, Vec<u32>), u32>,
+}
+
+#[derive(Default)]
+struct DraftVariable<'s> {
+    table: usize,
+    blocks: Vec<u32>,
+    cells: FxHashMap<Result<u32, NodeId>, usize>,
+    screens: IndexMap<Option<Value>, Vec<Guard<'s>>>,
+}
+
+pub struct DraftSieve<'s> {
+    pub source: (Var, bool),
+    pub number: usize,
+    pub loops: Vec<(u32, bool, Guard<'s>)>,
+    pub finished: &'s OnceLock<Sieve<'s>>,
+}
+
+/// The one variable of the current state that a node reads, if it reads nothing else.
+pub fn only_variable(facts: &Facts, is_fixed: impl Fn(Input) -> bool) -> Option<Var> {
+    let var = facts.vars().next().filter(|var| var.bank == Bank::CURRENT && !facts.has_effects)?;
+    facts
+        .inputs
+        .iter()
+        .all(|&input| {
+            input.var().map_or_else(|| matches!(input, Input::Lazy(_)) || is_fixed(input), |read| read == var)
+        })
+        .then_some(var)
+}
+
+impl<'s> Compiler<'_, 's> {
+    /// Compiles code that may only run once the digest has been loaded, after the state.
+    pub fn with_digest<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> (T, Digest<'s>) {
+        self.compiled.forget_code();
+        self.draft = Some(Draft::default());
+        let compiled = compile(self);
+        let Draft { variables, verdict_words, sieves, .. } = self.draft.take().unwrap_or_default();
+        self.compiled.forget_code();
+        for DraftSieve { source: (var, is_domain), loops, finished, .. } in sieves {
+            let (slot, table, loops) = (self.layout.slot(var), self.new_table(), &*self.arena.alloc_slice_copy(&loops));
+            finished.get_or_init(|| Sieve { slot, is_domain, table, loops });
+        }
+        let variables = self.slice(variables, |this, (var, draft)| Variable {
+            slot: this.layout.slot(var),
+            table: draft.table,
+            blocks: this.arena.alloc_slice_copy(&draft.blocks),
+            screens: this.slice(draft.screens, |this, (key, guards)| Screen {
+                entry: key.map(|key| (key, this.new_table())),
+                guards: this.arena.alloc_slice_copy(&guards),
+            }),
+        });
+        (compiled, Digest { variables, verdict_words })
+    }
+
+    fn draft_of(&mut self, var: Var) -> Option<&mut DraftVariable<'s>> {
+        let tables = &mut self.compiled.needs.tables;
+        let new = || {
+            *tables += 1;
+            DraftVariable { table: *tables - 1, ..DraftVariable::default() }
+        };
+        Some(self.draft.as_mut()?.variables.entry(var).or_insert_with(new))
+    }
+
+    pub(super) fn add_guard(&mut self, var: Var, key: Option<Value>, guard: Guard<'s>) {
+        self.draft_of(var).into_iter().for_each(|draft| draft.screens.entry(key).or_default().push(guard));
+    }
+
+    /// Compiles code that may run at any time, or that runs too rarely to be worth a cell.
+    pub(super) fn without_digest<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> T {
+        let (draft, codes) = (self.draft.take(), std::mem::take(&mut self.compiled.code));
+        let compiled = compile(self);
+        (self.draft, self.compiled.code) = (draft, codes);
+        compiled
+    }
+
+    /// Gives a cell to the outermost nodes that read one variable.
+    pub(super) fn in_cell(
+        &mut self,
+        node: NodeId,
+        is_count: bool,
+        compile: impl FnOnce(&mut Self) -> Code<'s>,
+    ) -> Code<'s> {
+        let facts = self.facts(node);
+        let is_due = self.shortcuts.memoise
+            && self.draft.is_some()
+            && !self.is_in_cell
+            && facts.cost > 0
+            && !self.reads_forced_argument(&facts);
+        let Some((slot, table, offset)) =
+            only_variable(&facts, |_| false).filter(|_| is_due).and_then(|var| self.cell(var, node, is_count))
+        else {
+            return compile(self);
+        };
+        self.is_in_cell = true;
+        let code = compile(self);
+        self.is_in_cell = false;
+        Code::kept_in(slot, self.arena, move |machine| {
+            let value = code.run(machine)?;
+            machine.fill_cell(slot, table, offset, value);
+            Ok(value)
+        })
+    }
+
+    /// Its slot, its variable's table and its place in a row.
+    fn cell(&mut self, var: Var, node: NodeId, is_count: bool) -> Option<(u32, usize, usize)> {
+        let (key, program) = (self.shape_number(node).filter(|_| !is_count).ok_or(node), self.program);
+        let key = key.map_err(|node| NodeId(2 * node.0 + u32::from(is_count)));
+        let draft = self.draft_of(var)?;
+        let next = draft.cells.len();
+        let offset =
+            if next < MOST_CELLS { *draft.cells.entry(key).or_insert(next) } else { *draft.cells.get(&key)? };
+        if offset == BLOCK * draft.blocks.len() {
+            draft.blocks.push(program.new_slots(RoutineId::ROOT, BLOCK as u32).index);
+        }
+        Some((draft.blocks[offset / BLOCK] + (offset % BLOCK) as u32, draft.table, offset))
+    }
+
+    fn shape_number(&mut self, node: NodeId) -> Option<u32> {
+        let program = self.program;
+        let (operator, parts) = match &program[node].kind {
+            Kind::Const(value) => (0, vec![value.bits()]),
+            Kind::Var(var) => (1, vec![var.index]),
+            Kind::Shared(body) | Kind::Scope(_, body) => return self.shape_number(*body),
+            Kind::Lazy(lazy) => return self.shape_number(program[*lazy].body),
+            _ if self.facts(node).cost > 40 => return None,
+            Kind::Not(operand) => (2, vec![self.shape_number(*operand)?]),
+            Kind::Native(native, args, lambdas) if lambdas.is_empty() => (
+                std::ptr::from_ref(*native).addr(),
+                args.iter().map(|&arg| self.shape_number(arg)).collect::<Option<_>>()?,
+            ),
+            _ => return None,
+        };
+        let shapes = &mut self.draft.as_mut()?.shapes;
+        let next = shapes.len() as u32;
+        Some(*shapes.entry((operator, parts)).or_insert(next))
+    }
+}
