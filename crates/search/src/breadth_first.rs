@@ -6,6 +6,7 @@ use crate::chunk::{Chunk, Fate, Halt, settle};
 use crate::crew::Crew;
 use crate::expand::{Collector, Host, Rules};
 use crate::ledger::{Ledger, Scene};
+use crate::liveness::{Lasso, Liveness, Plan};
 use crate::pace::{Pace, Tuning};
 use crate::queue::{Parents, Queue};
 use crate::replay::Replay;
@@ -40,6 +41,7 @@ pub(crate) fn search_with<M: Model>(
 ) -> Outcome<M::Word, M::Error> {
     let has_effects = model.has_effects();
     let workers = if has_effects { 1 } else { options.workers.clamp(1, rayon::max_num_threads()) };
+    let plan = model.temporal().and_then(|temporal| Plan::new(temporal, options.liveness));
     let mut search = Search {
         model,
         observer,
@@ -54,6 +56,9 @@ pub(crate) fn search_with<M: Model>(
         filled: 0,
         next_milestone: 2,
         scene: None,
+        schedule: options.liveness,
+        liveness: plan.as_ref().map(|plan| Liveness::new(plan, tuning.first_temporal_check)),
+        lasso: None,
     };
     let is_complete = search.explore().is_continue();
     search.conclude(is_complete)
@@ -61,7 +66,8 @@ pub(crate) fn search_with<M: Model>(
 
 type Runs<'q, M> = [Parents<'q, <M as Model>::Word>];
 
-/// Its methods break when the search is over: at a fault, which is left in `scene`, or at the observer's wish.
+/// Its methods break when the search is over: at a fault, which is left in `scene` or `lasso`, or at the
+/// observer's wish.
 struct Search<'m, 'o, M: Model> {
     model: &'m M,
     observer: &'o mut dyn Observer,
@@ -78,30 +84,53 @@ struct Search<'m, 'o, M: Model> {
     /// The next count of initial states to announce.
     next_milestone: u64,
     scene: Option<Scene<M::Word, M::Error>>,
+    schedule: Schedule,
+    liveness: Option<Liveness<'o>>,
+    /// If there is a scene too, it came later in search order.
+    lasso: Option<Lasso>,
 }
 
-impl<M: Model> Search<'_, '_, M> {
+impl<'o, M: Model> Search<'_, 'o, M> {
     fn explore(&mut self) -> ControlFlow<()> {
         let root = [Parents::root()];
         self.expand_alone(&root)?;
         self.finish_initial_batch(&root)?;
         let counts = self.ledger.counts();
         self.observer.event(Event::InitialStatesDone { generated: counts.generated, distinct: counts.distinct });
+        self.liveness.iter_mut().for_each(Liveness::close_initial_states);
 
         let mut queue = Queue::new(self.model.width());
         while self.ledger.counts().queued > 0 {
             self.observer.progress(&self.ledger.counts())?;
+            if self.schedule == Schedule::Periodic && self.liveness.as_ref().is_some_and(Liveness::is_check_due) {
+                self.check_temporal(false)?;
+            }
             if queue.len() == 0 {
                 self.ledger.descend(&mut queue);
             }
             self.explore_batch(&mut queue)?;
         }
-        Continue(())
+        if self.schedule == Schedule::Off { Continue(()) } else { self.check_temporal(true) }
+    }
+
+    fn check_temporal(&mut self, is_final: bool) -> ControlFlow<()> {
+        let Some(liveness) = &mut self.liveness else { return Continue(()) };
+        self.observer.event(Event::TemporalCheckStarted { is_final, counts: self.ledger.counts() });
+        let is_shared = liveness.explored() >= self.tuning.wide_batch && self.crew.muster();
+        self.lasso = liveness.check(is_shared.then_some(&mut self.crew));
+        self.observer.event(Event::TemporalCheckDone);
+        if self.lasso.is_some() { Break(()) } else { Continue(()) }
+    }
+
+    fn plan(&self) -> Option<&'o Plan<'o>> {
+        self.liveness.as_ref().map(|liveness| liveness.plan)
     }
 
     fn explore_batch(&mut self, queue: &mut Queue<M::Word>) -> ControlFlow<()> {
         let expanded = self.ledger.expanded;
-        let size = self.tuning.batch_size(queue.len(), expanded, self.ledger.generated);
+        // No effect may follow the state that completes a finite counterexample.
+        let is_stepwise = self.has_effects && self.liveness.is_some();
+        let size = if is_stepwise { 1 } else { self.tuning.batch_size(queue.len(), expanded, self.ledger.generated) };
         self.paced(size, |search, is_shared| {
             let grain = if is_shared { search.pace.chunk_size(size, search.crew.size(), &search.tuning) } else { size };
             let runs = queue.front(expanded + 1, size, grain);
@@ -155,9 +184,10 @@ impl<M: Model> Search<'_, '_, M> {
             self.make_chunks(self.filled + 1);
             let mut chunk = std::mem::take(&mut self.chunks[self.filled]);
             chunk.reset(run);
-            let rules = self.rules(parents.is_root());
+            let (rules, plan) = (self.rules(parents.is_root()), self.plan());
             let host = Alone { search: self, runs };
-            flow = Collector::new(rules, host, &mut kit.tray, &mut chunk).expand(&mut kit.worker, parents);
+            let collector = Collector::new(rules, host, &mut kit.tray, &mut chunk);
+            flow = collector.expand(&mut kit.worker, parents, &mut kit.recorder, plan);
             let is_halted = chunk.halt.is_some();
             self.file(&mut chunk);
             if is_halted || flow.is_break() {
@@ -181,11 +211,12 @@ impl<M: Model> Search<'_, '_, M> {
     /// because the model says so, or because one state has too many successors to hold unchecked.
     fn try_expand_together(&mut self, runs: &Runs<M>) -> bool {
         self.make_chunks(runs.len());
-        let (rules, seen) = (self.rules(false), &self.seen);
+        let (rules, plan, seen) = (self.rules(false), self.plan(), &self.seen);
         let first_break = self.crew.share(&mut self.chunks[..runs.len()], |seat, run, chunk| {
             let kit = seat.kit();
             chunk.reset(run);
-            Collector::new(rules, seen, &mut kit.tray, chunk).expand(&mut kit.worker, runs[run])?;
+            let collector = Collector::new(rules, seen, &mut kit.tray, chunk);
+            collector.expand(&mut kit.worker, runs[run], &mut kit.recorder, plan)?;
             chunk.stake_claims(seen.shards.len());
             if chunk.halt.is_some() { Break(()) } else { Continue(()) }
         });
@@ -223,18 +254,33 @@ impl<M: Model> Search<'_, '_, M> {
                 |&index: &usize| self.chunks[index].harvest.halt.iter().any(|halt| self.needs_order(halt));
             reviewed = first_break.filter(needs_order).unwrap_or(filled);
         }
+        let (generated, mut committed) = (self.ledger.generated, 0);
         for (index, chunk) in self.chunks[..filled].iter_mut().enumerate() {
             if index >= reviewed {
                 // The commit meets the same fault.
                 let _ = review.run(&mut self.crew.lead.kit().worker, chunk);
             }
             let parents = runs[chunk.run];
+            committed += 1;
             if let Err(scene) = self.ledger.commit(chunk, parents) {
                 self.scene = Some(scene);
-                return Break(());
+                break;
             }
         }
-        Continue(())
+        self.extend_graph(committed, generated, is_shared)?;
+        if self.scene.is_some() { Break(()) } else { Continue(()) }
+    }
+
+    /// Adds the edges of the chunks that were just committed, before which so many states were `generated`.
+    fn extend_graph(&mut self, committed: usize, generated: u64, is_shared: bool) -> ControlFlow<()> {
+        let Some(liveness) = &mut self.liveness else { return Continue(()) };
+        let chunks = &mut self.chunks[..committed];
+        liveness.absorb(chunks, is_shared.then_some(&mut self.crew));
+        let last_sound = if self.scene.is_some() { self.ledger.expanded.saturating_sub(1) } else { StateId::MAX };
+        let Some(refutation) = liveness.watch(chunks, generated, last_sound) else { return Continue(()) };
+        self.ledger.rewind(refutation.expanded, refutation.generated, refutation.distinct);
+        self.lasso = Some(refutation.lasso);
+        Break(())
     }
 
     fn finish_initial_batch(&mut self, root: &Runs<M>) -> ControlFlow<()> {
@@ -263,16 +309,17 @@ impl<M: Model> Search<'_, '_, M> {
     }
 
     fn conclude(mut self, is_complete: bool) -> Outcome<M::Word, M::Error> {
-        let verdict = match self.scene {
-            Some(scene) => {
-                let worker = &mut self.crew.lead.kit().worker;
-                let replay = Replay { model: self.model, worker, position: self.ledger.position() };
-                Verdict::Failed(replay.explain(scene, &self.ledger.trail))
-            }
-            None if is_complete => Verdict::Complete,
-            None => Verdict::Incomplete,
+        let worker = &mut self.crew.lead.kit().worker;
+        let replay = Replay { model: self.model, worker, position: self.ledger.position() };
+        let verdict = match (self.liveness.as_ref().zip(self.lasso.as_ref()), self.scene) {
+            (Some((liveness, lasso)), _) => Verdict::Failed(liveness.explain(lasso, replay, &self.ledger.trail)),
+            (None, Some(scene)) => Verdict::Failed(replay.explain(scene, &self.ledger.trail)),
+            (None, None) if is_complete => Verdict::Complete,
+            (None, None) => Verdict::Incomplete,
         };
-        Outcome { verdict, counts: self.ledger.counts(), outdegree: self.ledger.outdegree() }
+        let is_rewound = self.lasso.is_some_and(|lasso| lasso.is_finite);
+        let outdegree = if is_rewound { None } else { self.ledger.outdegree() };
+        Outcome { verdict, counts: self.ledger.counts(), outdegree }
     }
 }
 

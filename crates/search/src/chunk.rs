@@ -3,11 +3,12 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::Fault;
+use crate::liveness::Rows;
 use crate::review::Harvest;
 use crate::seen::{Shard, shard_of};
 
 /// How many insertions ahead a bucket is fetched.
-const PREFETCH_DISTANCE: usize = 16;
+pub(crate) const PREFETCH_DISTANCE: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Fate {
@@ -51,6 +52,7 @@ pub(crate) struct Chunk<W, E> {
     pub halt: Option<Halt<E>>,
     pub claims: Claims,
     pub harvest: Harvest<W, E>,
+    pub rows: Rows,
 }
 
 impl<W, E> Default for Chunk<W, E> {
@@ -63,6 +65,7 @@ impl<W, E> Default for Chunk<W, E> {
             halt: None,
             claims: Claims::default(),
             harvest: Harvest::default(),
+            rows: Rows::default(),
         }
     }
 }
@@ -76,6 +79,7 @@ impl<W, E> Chunk<W, E> {
         self.words.clear();
         self.halt = None;
         self.claims.claims.clear();
+        self.rows.clear();
     }
 
     #[inline]

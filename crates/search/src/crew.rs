@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::Model;
+use crate::liveness::Recorder;
 use crate::tray::Tray;
 
 /// The stack size of the threads that a search starts. The calling thread evaluates too, so it needs as much.
@@ -22,6 +23,7 @@ const UNPOISONED: &str = "a panic ends the search";
 pub(crate) struct Kit<'m, M: Model + 'm> {
     pub worker: M::Worker<'m>,
     pub tray: Tray<M::Word>,
+    pub recorder: Recorder<M::Word>,
 }
 
 /// A thread's kit, which is made when first needed.
@@ -32,7 +34,7 @@ pub(crate) struct Seat<'m, M: Model + 'm> {
 
 impl<'m, M: Model> Seat<'m, M> {
     fn new_kit(model: &'m M) -> Box<Kit<'m, M>> {
-        Box::new(Kit { worker: model.worker(), tray: Tray::new() })
+        Box::new(Kit { worker: model.worker(), tray: Tray::new(), recorder: Recorder::new() })
     }
 
     pub fn kit(&mut self) -> &mut Kit<'m, M> {

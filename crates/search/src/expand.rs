@@ -8,6 +8,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
 
 use crate::chunk::{Candidate, Chunk, Fate, Halt};
+use crate::liveness::{Plan, Recorder};
 use crate::queue::Parents;
 use crate::seen::Seen;
 use crate::trail::StateId;
@@ -64,7 +65,7 @@ pub(crate) struct Collector<'a, W, E, H> {
     is_abandoned: bool,
 }
 
-impl<'a, W: Copy, E, H: Host<W, E>> Collector<'a, W, E, H> {
+impl<'a, W: Copy + Eq, E, H: Host<W, E>> Collector<'a, W, E, H> {
     /// The chunk must be empty.
     pub fn new(rules: Rules, host: H, tray: &'a mut Tray<W>, chunk: &'a mut Chunk<W, E>) -> Self {
         // An abandoned expansion may have left successors behind.
@@ -73,12 +74,22 @@ impl<'a, W: Copy, E, H: Host<W, E>> Collector<'a, W, E, H> {
     }
 
     /// Expands the parents up to the first fault, which is left in the chunk. Breaks only if the host does.
-    pub fn expand(mut self, worker: &mut impl Worker<Word = W, Error = E>, parents: Parents<W>) -> ControlFlow<()> {
+    /// Given a plan, it records their edges.
+    pub fn expand(
+        mut self,
+        worker: &mut impl Worker<Word = W, Error = E>,
+        parents: Parents<W>,
+        recorder: &mut Recorder<W>,
+        plan: Option<&Plan>,
+    ) -> ControlFlow<()> {
+        let plan = plan.filter(|_| !parents.is_root());
         for parent in 0..parents.count {
             (self.parent, self.ordinal, self.drain_at) = (parent, 0, self.rules.burst);
             self.host.before_expanding(parents.id(parent));
             let (stage, result) = if parents.is_root() {
                 (Stage::InitialStates, worker.initial_states(&mut self))
+            } else if plan.is_some() {
+                (Stage::Successors, worker.successors(parents.state(parent), &mut recorder.tap(&mut self)))
             } else {
                 (Stage::Successors, worker.successors(parents.state(parent), &mut self))
             };
@@ -86,7 +97,13 @@ impl<'a, W: Copy, E, H: Host<W, E>> Collector<'a, W, E, H> {
                 _ if self.is_abandoned => return Break(()),
                 Err(error) => Fault::Error { stage, error },
                 Ok(()) if self.ordinal == 0 && self.rules.check_deadlock && !parents.is_root() => Fault::Deadlock,
-                Ok(()) => continue,
+                Ok(()) => {
+                    let Some(plan) = plan else { continue };
+                    let state = (parents.id(parent), parents.state(parent));
+                    let recorded = recorder.finish(plan, worker, state, self.chunk.generated, &mut self.chunk.rows);
+                    let Err(error) = recorded else { continue };
+                    Fault::Error { stage: Stage::Label, error }
+                }
             };
             self.chunk.halt = Some(Halt { fault, parent, candidate: None });
             break;
@@ -156,7 +173,7 @@ impl<'a, W: Copy, E, H: Host<W, E>> Collector<'a, W, E, H> {
     }
 }
 
-impl<W: Copy, E, H: Host<W, E>> Sink<W> for Collector<'_, W, E, H> {
+impl<W: Copy + Eq, E, H: Host<W, E>> Sink<W> for Collector<'_, W, E, H> {
     #[inline(always)]
     fn accept(&mut self, successor: Successor<'_, W>) -> ControlFlow<()> {
         self.count(1);

@@ -20,6 +20,8 @@ pub(crate) struct Ledger<W> {
     width: usize,
     /// Of the states being expanded.
     level: u32,
+    /// The last state of that level.
+    level_end: StateId,
     depth: u32,
     pub generated: u64,
     distinct: u64,
@@ -38,6 +40,7 @@ impl<W: Copy> Ledger<W> {
         Self {
             width,
             level: 0,
+            level_end: ROOT,
             depth: 0,
             generated: 0,
             distinct: 0,
@@ -53,6 +56,7 @@ impl<W: Copy> Ledger<W> {
     /// Swaps the exhausted queue of one level for that of the next.
     pub fn descend(&mut self, queue: &mut Queue<W>) {
         self.level += 1;
+        self.level_end = self.distinct;
         std::mem::swap(&mut self.next_level, queue);
     }
 
@@ -83,6 +87,13 @@ impl<W: Copy> Ledger<W> {
             parent: (!parents.is_root()).then(|| (self.expanded, parents.state(halt.parent).to_vec())),
             culprit: culprit.map(|index| chunk.state(index, self.width).to_vec()),
         })
+    }
+
+    /// Takes the counts back to an earlier moment in this level, at which the search should have stopped.
+    pub fn rewind(&mut self, expanded: StateId, generated: u64, distinct: u64) {
+        (self.expanded, self.generated, self.distinct) = (expanded, generated, distinct);
+        self.depth = self.level + u32::from(distinct > self.level_end);
+        self.is_last_unqueued = false;
     }
 
     pub fn counts(&self) -> Counts {

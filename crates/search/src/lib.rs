@@ -9,13 +9,15 @@
 //! 4. *Commit*, on one thread: add up the chunks in order, as far as the first fault.
 //!
 //! A thread that works alone settles while it expands. Of an explored state, only its fingerprint and about two bytes
-//! of parent link are kept; traces are rebuilt by replay.
+//! of parent link are kept; traces are rebuilt by replay. Only a model with [`Temporal`] properties has its edges
+//! kept too.
 
 mod breadth_first;
 mod chunk;
 mod crew;
 mod expand;
 mod ledger;
+mod liveness;
 mod model;
 mod observer;
 mod outcome;

@@ -7,7 +7,7 @@ pub struct Outcome<W, E> {
     pub verdict: Verdict<W, E>,
     /// After a failure, these are the counts at the moment of the fault.
     pub counts: Counts,
-    /// `None` if no state was expanded.
+    /// `None` if no state was expanded, and after an [`Ending::Finite`].
     pub outdegree: Option<Outdegree>,
 }
 
@@ -97,7 +97,8 @@ pub struct Trace<W> {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step<W> {
-    /// The first action that leads here from the state before, whatever the constraints say. `None` for the first.
+    /// The first action that leads here from the state before, whatever the constraints say. `None` for the first,
+    /// and for a stuttering step that a temporal counterexample cannot do without.
     pub action: Option<ActionId>,
     pub state: Vec<W>,
 }

@@ -27,6 +27,9 @@ pub(crate) struct Tuning {
     pub least_shared: Duration,
     /// A batch of this many states is worth sharing however cheap they were before.
     pub wide_batch: usize,
+    /// How many states are explored before the first search for cycles: about as many as in TLC, so that a model with a
+    /// safety fault too reports the same one. Unlike the rest, this can change which fault is found.
+    pub first_temporal_check: u64,
 }
 
 impl Default for Tuning {
@@ -40,6 +43,7 @@ impl Default for Tuning {
             warm_up: Duration::from_millis(2),
             least_shared: Duration::from_micros(200),
             wide_batch: 4096,
+            first_temporal_check: 1 << 15,
         }
     }
 }

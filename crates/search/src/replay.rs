@@ -3,6 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use crate::ledger::Scene;
+use crate::seen::stored_form;
 use crate::trail::Trail;
 use crate::{Failure, Model, Position, Sink, Step, Successor, Trace, Worker};
 
@@ -58,16 +59,27 @@ impl<M: Model> Replay<'_, '_, M> {
 
     /// Looks among the successors of `from`, or else among the initial states.
     fn find(&mut self, from: Option<&[M::Word]>, level: usize, wanted: Wanted<M::Word>) -> Option<Found<M::Word>> {
+        let mut finder = Finder { wanted, is_initial: from.is_none(), ordinal: 0, found: None };
+        self.produce(from, level, &mut finder);
+        finder.found
+    }
+
+    /// The admitted successors of `from` with this fingerprint, or else the first such initial state.
+    pub fn arrivals(&mut self, from: Option<&[M::Word]>, level: usize, fingerprint: u64) -> Vec<Step<M::Word>> {
+        let mut arrivals = Arrivals { fingerprint, is_initial: from.is_none(), steps: Vec::new() };
+        self.produce(from, level, &mut arrivals);
+        arrivals.steps
+    }
+
+    fn produce(&mut self, from: Option<&[M::Word]>, level: usize, sink: &mut impl Sink<M::Word>) {
         if self.model.has_effects() {
             self.model.observe(&Position { level: level as u32, ..self.position });
         }
-        let mut finder = Finder { wanted, is_initial: from.is_none(), ordinal: 0, found: None };
         // An error means that the model did not repeat itself, which shows as nothing being found.
         let _ = match from {
-            Some(from) => self.worker.successors(from, &mut finder),
-            None => self.worker.initial_states(&mut finder),
+            Some(from) => self.worker.successors(from, sink),
+            None => self.worker.initial_states(sink),
         };
-        finder.found
     }
 }
 
@@ -108,4 +120,22 @@ impl<W: Copy + Eq> Sink<W> for Finder<'_, W> {
     fn repeat(&mut self, count: u64) {
         self.ordinal = self.ordinal.saturating_add(count);
     }
+}
+
+struct Arrivals<W> {
+    /// In its stored form.
+    fingerprint: u64,
+    is_initial: bool,
+    steps: Vec<Step<W>>,
+}
+
+impl<W: Copy> Sink<W> for Arrivals<W> {
+    fn accept(&mut self, Successor { action, state, fingerprint, is_admitted }: Successor<'_, W>) -> ControlFlow<()> {
+        if is_admitted && stored_form(fingerprint) == self.fingerprint {
+            self.steps.push(Step { action: (!self.is_initial).then_some(action), state: state.to_vec() });
+        }
+        if self.is_initial && !self.steps.is_empty() { Break(()) } else { Continue(()) }
+    }
+
+    fn repeat(&mut self, _count: u64) {}
 }

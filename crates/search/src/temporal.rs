@@ -31,11 +31,33 @@ pub struct Temporal {
 impl Temporal {
     /// Whether TLC refuses the properties because their form alone shows that nothing violates them.
     pub fn is_tautology(&self) -> bool {
-        false
+        let is_unfair = self.fairness.iter().any(|formula| formula.constant() == Some(false));
+        let is_trivial = self.properties.iter().all(|(_, formula)| formula.constant() == Some(true));
+        !self.properties.is_empty() && (is_unfair || is_trivial)
     }
 }
 
-/// When temporal properties are checked.
+impl Formula {
+    /// The value that constants force through `~`, `/\` and `\/`. Like TLC, it does not look under `[]` or `<>`.
+    fn constant(&self) -> Option<bool> {
+        match self {
+            Self::Const(value) => Some(*value),
+            Self::State(_) | Self::Step(_) | Self::Always(_) | Self::Eventually(_) => None,
+            Self::Not(body) => body.constant().map(|value| !value),
+            Self::And(parts) | Self::Or(parts) => {
+                let decisive = matches!(self, Self::Or(_));
+                let values: Vec<_> = parts.iter().map(Self::constant).collect();
+                if values.contains(&Some(decisive)) {
+                    Some(decisive)
+                } else {
+                    (!values.contains(&None)).then_some(!decisive)
+                }
+            }
+        }
+    }
+}
+
+/// When the graph is searched for cycles. As in TLC, a finite trace that refutes a property stops the search under any.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Schedule {
     /// Whenever the graph has grown by a fixed factor, and at the end.

@@ -81,6 +81,10 @@ impl Trail {
         marks
     }
 
+    pub fn parent(&self, state: StateId) -> StateId {
+        self.link(state).0
+    }
+
     fn link(&self, state: StateId) -> (StateId, u64) {
         let signpost = self.signposts[self.signposts.partition_point(|signpost| signpost.state < state) - 1];
         let mut bytes = self.bytes[signpost.offset..].iter();

@@ -1,0 +1,75 @@
+//! Decides each branch of a plan on the graph so far, by the cheapest means that its shape allows.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::components::Splitter;
+use super::condition::Condition;
+use super::graph::{Graph, Node};
+use super::lasso::Lasso;
+use super::marks::{MarkSet, has};
+use super::plan::{Branch, Plan, Shape};
+use super::product::Product;
+use crate::Model;
+use crate::crew::Crew;
+
+/// With so many branches, it pays to find the fair cycles once.
+const LEAST_BRANCHES_TO_SHARE: usize = 3;
+
+pub(super) fn first_lasso<M: Model>(graph: &Graph, plan: &Plan, crew: Option<&mut Crew<M>>) -> Option<Lasso> {
+    let is_shared = plan.branches.len() >= LEAST_BRANCHES_TO_SHARE;
+    let fair = is_shared.then(|| few_fair_nodes(graph, &plan.fairness)).flatten();
+    let check = |branch: &Branch| {
+        let condition = &branch.condition;
+        let is_ruled_out = fair.as_deref().is_some_and(|fair| {
+            !has_cycle(Splitter::within(graph, fair), fair.iter().copied(), &condition.banned, condition)
+        });
+        if is_ruled_out { None } else { lasso(graph, branch) }
+    };
+    let Some(crew) = crew.filter(|_| plan.branches.len() > 1) else { return plan.branches.iter().find_map(check) };
+    let mut lassos = vec![None; plan.branches.len()];
+    let first = crew.share(&mut lassos, |_, index, lasso| {
+        *lasso = check(&plan.branches[index]);
+        if lasso.is_some() { Break(()) } else { Continue(()) }
+    });
+    lassos.swap_remove(first?)
+}
+
+/// The shortest path that the monitor's branch accepts, given that there is one.
+pub(super) fn finite_lasso(graph: &Graph, branch: &Branch) -> Lasso {
+    let lasso = lasso(graph, branch).expect("the monitor follows the same tableau");
+    Lasso { is_finite: true, ..lasso }
+}
+
+/// Nodes that include all fair cycles, unless they are too many to save work. Where a system terminates, they are few.
+fn few_fair_nodes(graph: &Graph, fairness: &Condition) -> Option<Vec<Node>> {
+    let mut nodes = Vec::new();
+    let flow = Splitter::new(graph).search(0..graph.len(), &fairness.banned, fairness, &mut |component| {
+        nodes.extend_from_slice(component.nodes);
+        if nodes.len() > graph.len() as usize / 4 { Break(()) } else { Continue(()) }
+    });
+    flow.is_continue().then_some(nodes)
+}
+
+fn has_cycle(splitter: Splitter, roots: impl Iterator<Item = Node>, avoided: &MarkSet, condition: &Condition) -> bool {
+    splitter.search(roots, avoided, condition, &mut |_| Break(())).is_break()
+}
+
+fn lasso(states: &Graph, branch: &Branch) -> Option<Lasso> {
+    let shortest = |graph: &Graph, condition: &Condition, state_of: &dyn Fn(Node) -> Node| {
+        let is_violated = has_cycle(Splitter::new(graph), 0..graph.len(), &condition.banned, condition);
+        is_violated.then(|| Lasso::find(graph, condition, state_of, states.words()))
+    };
+    match &branch.shape {
+        Shape::Trivial => return shortest(states, &branch.condition, &|node| node),
+        Shape::Trap { is_initial, not_p, not_q } => {
+            let candidates = if *is_initial { states.roots() } else { 0..states.len() };
+            let entries = candidates.filter(|&node| not_p.is_none_or(|mark| !has(states.marks_at_rest(node), mark)));
+            if !has_cycle(Splitter::new(states), entries, not_q, &branch.condition) {
+                return None;
+            }
+        }
+        Shape::General => {}
+    }
+    let product = Product::new(states, branch);
+    shortest(&product.graph, &product.condition, &|node| product.pairs[node as usize].0)
+}

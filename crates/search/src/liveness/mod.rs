@@ -1,0 +1,139 @@
+//! Checks temporal properties on the graph that the search explores.
+//!
+//! A counterexample is a behaviour that satisfies the fairness conditions and the negation of a property. A finite
+//! graph that has one has a *lasso*: a path from an initial state into a cycle.
+//!
+//! 1. [`plan`] splits the negated properties into branches. Of each, the `[]<>` and `<>[]` parts become a
+//!    [`condition`] on the [`marks`] that a cycle's edges carry, and only the rest needs a [`tableau`].
+//! 2. [`record`] labels each state as it is expanded, and its edges join the [`graph`] in search order.
+//! 3. [`check`] looks for [`components`] that meet a branch's condition, in the graph or in its [`product`] with the
+//!    tableau, and picks a short [`lasso`]. Meanwhile the [`monitor`] watches for a path that is enough by itself.
+//! 4. [`confirm`] replays the lasso and evaluates the original formulas on it.
+//!
+//! A state that is not yet explored has no edges, so a lasso in a partial graph is a lasso of the whole.
+
+mod alphabet;
+mod check;
+mod components;
+mod condition;
+mod confirm;
+mod graph;
+mod lasso;
+mod marks;
+mod monitor;
+mod normal;
+mod numbering;
+mod plan;
+mod product;
+mod record;
+mod tableau;
+
+use std::ops::ControlFlow::Continue;
+
+use self::graph::{Graph, Node};
+pub(crate) use self::lasso::Lasso;
+use self::monitor::Monitor;
+use self::numbering::Numbering;
+pub(crate) use self::plan::Plan;
+pub(crate) use self::record::{Recorder, Rows};
+use crate::chunk::{Chunk, Fate};
+use crate::crew::Crew;
+use crate::replay::Replay;
+use crate::trail::{StateId, Trail};
+use crate::{Failure, Model};
+
+/// Each check is on a graph so many times the last, so all before the last cost a third as much as it.
+const GROWTH_BETWEEN_CHECKS: u64 = 4;
+
+/// A path that refutes a property by itself, and the counts just after the expansion that completed it.
+pub(crate) struct Refutation {
+    pub lasso: Lasso,
+    pub expanded: StateId,
+    pub generated: u64,
+    pub distinct: u64,
+}
+
+pub(crate) struct Liveness<'p> {
+    pub plan: &'p Plan<'p>,
+    numbering: Numbering,
+    graph: Graph,
+    monitor: Option<Monitor<'p>>,
+    next_check: u64,
+}
+
+impl<'p> Liveness<'p> {
+    pub fn new(plan: &'p Plan<'p>, first_check: u64) -> Self {
+        let graph = Graph::new(plan.alphabet.words());
+        let monitor = plan.finite.as_ref().map(|branch| Monitor::new(&branch.tableau));
+        Self { plan, numbering: Numbering::new(), graph, monitor, next_check: first_check }
+    }
+
+    /// Adds chunks that were just committed, with the help of the crew if given.
+    pub fn absorb<M: Model>(&mut self, chunks: &mut [Chunk<M::Word, M::Error>], crew: Option<&mut Crew<M>>) {
+        for chunk in &*chunks {
+            let new = chunk.candidates.iter().filter(|candidate| candidate.fate == Fate::New);
+            self.numbering.extend(new.map(|candidate| candidate.fingerprint));
+        }
+        let resolve = |chunk: &mut Chunk<_, _>| chunk.rows.resolve(&self.numbering, self.plan.alphabet.words());
+        if let Some(crew) = crew {
+            crew.share(chunks, |_, _, chunk| {
+                resolve(chunk);
+                Continue(())
+            });
+        } else {
+            chunks.iter_mut().for_each(resolve);
+        }
+        chunks.iter().for_each(|chunk| chunk.rows.append_to(&mut self.graph));
+    }
+
+    /// All states so far are the initial ones.
+    pub fn close_initial_states(&mut self) {
+        self.graph.initial = self.numbering.len();
+    }
+
+    /// Shows the monitor the states of the chunks that were just absorbed, as far as the state `last`. So many states
+    /// were `generated` before those chunks.
+    pub fn watch<W, E>(&mut self, chunks: &[Chunk<W, E>], mut generated: u64, last: StateId) -> Option<Refutation> {
+        let (monitor, branch) = self.monitor.as_mut().zip(self.plan.finite.as_ref())?;
+        for chunk in chunks {
+            for generated_in_chunk in chunk.rows.generated() {
+                if StateId::from(monitor.watched()) >= last {
+                    return None;
+                }
+                if monitor.watch_next(&self.graph) {
+                    self.graph.truncate(monitor.watched());
+                    return Some(Refutation {
+                        lasso: check::finite_lasso(&self.graph, branch),
+                        expanded: self.graph.len().into(),
+                        generated: generated.saturating_add(generated_in_chunk),
+                        distinct: self.graph.known().into(),
+                    });
+                }
+            }
+            generated = generated.saturating_add(chunk.generated);
+        }
+        None
+    }
+
+    pub fn explored(&self) -> usize {
+        self.graph.len() as usize
+    }
+
+    pub fn is_check_due(&self) -> bool {
+        u64::from(self.graph.len()) >= self.next_check
+    }
+
+    /// A lasso among the explored states, for the first branch that has one.
+    pub fn check<M: Model>(&mut self, crew: Option<&mut Crew<M>>) -> Option<Lasso> {
+        self.next_check = u64::from(self.graph.len()) * GROWTH_BETWEEN_CHECKS;
+        check::first_lasso(&self.graph, self.plan, crew)
+    }
+
+    pub fn explain<M: Model>(&self, lasso: &Lasso, replay: Replay<M>, trail: &Trail) -> Failure<M::Word, M::Error> {
+        confirm::Witness::new(self.plan, replay, trail, self.numbering.fingerprints()).explain(lasso)
+    }
+}
+
+fn node_of(state: StateId) -> Node {
+    graph::node_at(state as usize - 1)
+}
