@@ -62,6 +62,7 @@ pub(crate) struct Collector<'a, W, E, H> {
     parent: u32,
     ordinal: u64,
     drain_at: u64,
+    has_successor: bool,
     is_abandoned: bool,
 }
 
@@ -70,7 +71,7 @@ impl<'a, W: Copy + Eq, E, H: Host<W, E>> Collector<'a, W, E, H> {
     pub fn new(rules: Rules, host: H, tray: &'a mut Tray<W>, chunk: &'a mut Chunk<W, E>) -> Self {
         // An abandoned expansion may have left successors behind.
         tray.clear();
-        Self { rules, host, tray, chunk, parent: 0, ordinal: 0, drain_at: 0, is_abandoned: false }
+        Self { rules, host, tray, chunk, parent: 0, ordinal: 0, drain_at: 0, has_successor: false, is_abandoned: false }
     }
 
     /// Expands the parents up to the first fault, which is left in the chunk. Breaks only if the host does.
@@ -86,6 +87,10 @@ impl<'a, W: Copy + Eq, E, H: Host<W, E>> Collector<'a, W, E, H> {
         for parent in 0..parents.count {
             (self.parent, self.ordinal, self.drain_at) = (parent, 0, self.rules.burst);
             self.host.before_expanding(parents.id(parent));
+            self.has_successor = false;
+            if parent + 1 < parents.count {
+                worker.anticipate(parents.state(parent + 1), true);
+            }
             let (stage, result) = if parents.is_root() {
                 (Stage::InitialStates, worker.initial_states(&mut self))
             } else if plan.is_some() {
@@ -96,7 +101,7 @@ impl<'a, W: Copy + Eq, E, H: Host<W, E>> Collector<'a, W, E, H> {
             let fault = match result {
                 _ if self.is_abandoned => return Break(()),
                 Err(error) => Fault::Error { stage, error },
-                Ok(()) if self.ordinal == 0 && self.rules.check_deadlock && !parents.is_root() => Fault::Deadlock,
+                Ok(()) if !self.has_successor && self.rules.check_deadlock && !parents.is_root() => Fault::Deadlock,
                 Ok(()) => {
                     let Some(plan) = plan else { continue };
                     let state = (parents.id(parent), parents.state(parent));
@@ -177,6 +182,7 @@ impl<W: Copy + Eq, E, H: Host<W, E>> Sink<W> for Collector<'_, W, E, H> {
     #[inline(always)]
     fn accept(&mut self, successor: Successor<'_, W>) -> ControlFlow<()> {
         self.count(1);
+        self.has_successor = true;
         let Successor { fingerprint, state, is_admitted, .. } = successor;
         let Self { parent, ordinal, .. } = *self;
         let fate = if is_admitted { Fate::Unsettled } else { Fate::Refused };

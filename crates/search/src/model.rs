@@ -78,7 +78,7 @@ pub struct Successor<'a, W> {
 pub trait Sink<W> {
     fn accept(&mut self, successor: Successor<'_, W>) -> ControlFlow<()>;
 
-    /// Counts `count` more generated states, each a repeat of one that this expansion has already given.
+    /// Counts `count` more generated states that add nothing, such as repeats. They do not prevent a deadlock.
     fn repeat(&mut self, count: u64);
 }
 
@@ -94,6 +94,9 @@ pub trait Worker {
 
     /// Returns `Ok` early if the sink breaks.
     fn successors(&mut self, from: &[Self::Word], sink: &mut impl Sink<Self::Word>) -> Result<(), Self::Error>;
+
+    /// A hint that [`Worker::successors`], or else [`Worker::check_state`], will soon be called on this state.
+    fn anticipate(&mut self, _state: &[Self::Word], _is_expansion: bool) {}
 
     /// The first invariant that the state violates.
     fn check_state(&mut self, state: &[Self::Word]) -> Result<Option<CheckId>, Self::Error>;

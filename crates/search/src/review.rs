@@ -75,6 +75,9 @@ impl<'m, M: Model> Review<'m, M> {
         harvest.states.reserve(width * candidates.iter().filter(|candidate| candidate.fate == Fate::New).count());
         for (index, candidate) in candidates.iter().enumerate() {
             let state = &words[index * width..][..width];
+            if candidates.get(index + 2).is_some_and(|later| later.fate != Fate::Seen) {
+                worker.anticipate(&words[(index + 2) * width..][..width], false);
+            }
             if candidate.fate == Fate::New {
                 // With effects, a replay may produce successors in another order.
                 let mark = if self.position.is_some() { candidate.fingerprint } else { candidate.ordinal };
