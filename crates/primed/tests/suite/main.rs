@@ -1,0 +1,10 @@
+//! The checker as a whole, tested in TLA+. Expected values, counts and traces are TLC's unless a case says otherwise.
+
+mod cli;
+mod diagnostics;
+mod examples;
+mod expressions;
+mod harness;
+mod lassos;
+mod models;
+mod recursion;
