@@ -15,6 +15,8 @@ pub struct Details {
     pub chain: Vec<(String, Option<Span>)>,
     /// The check that was being evaluated.
     pub check: Option<primed_search::CheckId>,
+    /// The state that a constraint was being evaluated on, and the action that gave it.
+    pub successor: Option<(primed_search::ActionId, Vec<primed_value::Value>)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,7 +39,7 @@ pub enum ErrorKind {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, diagnostic: Diagnostic) -> Self {
-        Self(Box::new(Details { kind, diagnostic, chain: Vec::new(), check: None }))
+        Self(Box::new(Details { kind, diagnostic, chain: Vec::new(), check: None, successor: None }))
     }
 
     pub(crate) fn configuration(code: &'static str, span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {

@@ -48,8 +48,8 @@ impl Arena {
         // Only a hint: a kernel without huge pages refuses it, and all else works.
         #[cfg(target_os = "linux")]
         let _ = memory.advise_range(memmap2::Advice::HugePage, HUGE_PAGES_FROM, memory.len() - HUGE_PAGES_FROM);
-        // Cell 0 stays empty, for `Value::NONE`.
-        Ok(Self { memory, cells, used: AtomicUsize::new(1) })
+        // The first cells stay empty, for `Value::NONE`.
+        Ok(Self { memory, cells, used: AtomicUsize::new(2) })
     }
 
     pub fn bytes_used(&self) -> usize {
@@ -78,6 +78,13 @@ unsafe impl Send for Reader<'_> {}
 unsafe impl Sync for Reader<'_> {}
 
 impl<'s> Reader<'s> {
+    /// Starts to bring a node into the processor's cache. Harmless for any handle.
+    #[inline(always)]
+    pub fn prefetch(self, value: Value) {
+        // SAFETY: an empty slice reads nothing.
+        let nothing = unsafe { slice::from_raw_parts(self.base, 0) };
+        prefetch_index::prefetch_index(nothing, if value.is_node() { (value.0 >> 1) as usize } else { 0 });
+    }
     #[inline(always)]
     pub fn node(self, value: Value) -> Node<'s> {
         debug_assert!(value.is_node());
@@ -86,7 +93,7 @@ impl<'s> Reader<'s> {
         unsafe {
             let first = self.base.add((value.0 >> 1) as usize & self.mask);
             let header = &*first.cast::<Header>();
-            let cells = slice::from_raw_parts(first.add(1), header.len().div_ceil(4));
+            let cells = slice::from_raw_parts(first.add(1), header.len().div_ceil(4).max(1));
             Node { header, items: slice::from_raw_parts(cells.as_ptr().cast(), header.len()), cells }
         }
     }
@@ -103,7 +110,7 @@ impl Writer<'_> {
     #[inline]
     pub fn write(&mut self, header: Header, items: &[Value]) -> Value {
         assert_eq!(header.len(), items.len());
-        let cells = 1 + items.len().div_ceil(4);
+        let cells = 1 + items.len().div_ceil(4).max(1);
         if self.region.len() < cells {
             self.claim(cells.max(REGION_CELLS));
         }

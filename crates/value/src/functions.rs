@@ -6,7 +6,21 @@ use crate::sets::{IRREGULAR_ITEMS, SCAN_LEN, inserted};
 use crate::{Heap, Items, Kind, Node, Result, Value};
 
 impl<'s> Heap<'s> {
-    #[inline]
+    #[inline(always)]
+    pub fn pair(&mut self, first: Value, second: Value) -> Value {
+        self.recall(Cached::Pair, first, second).unwrap_or_else(|| {
+            let pair = self.make(Kind::Tuple, Value::NONE, &[first, second]);
+            self.remember(Cached::Pair, first, second, pair)
+        })
+    }
+
+    /// The function on a set of strings that has these values, in the order of the set.
+    #[inline(always)]
+    pub fn record_on(&mut self, fields: Value, values: &[Value]) -> Value {
+        self.make(Kind::Function, fields, values)
+    }
+
+    #[inline(always)]
     pub fn tuple(&mut self, items: &[Value]) -> Result<Value> {
         Self::check_len(items.len())?;
         Ok(self.make(Kind::Tuple, Value::NONE, items))
@@ -128,24 +142,30 @@ impl<'s> Heap<'s> {
     /// An explicit function with one item replaced.
     #[inline(always)]
     pub fn replace(&mut self, function: Value, index: usize, value: Value) -> Value {
+        if self.at(function).items[index] == value { function } else { self.replace_all(function, &[(index, value)]) }
+    }
+
+    /// An explicit function with the items at some different positions replaced.
+    #[inline(always)]
+    pub fn replace_all(&mut self, function: Value, changes: &[(usize, Value)]) -> Value {
         let node = self.at(function);
-        let old = node.items[index];
-        if old == value {
-            return function;
+        let (mut hash, mut is_plain) = (node.header.hash, !node.has(IRREGULAR_ITEMS));
+        for &(index, value) in changes {
+            let key = if node.is(Kind::Tuple) { index as u64 } else { self.hash(self.at(node.extra()).items[index]) };
+            hash = hash
+                .wrapping_add(self.hasher.entry(key, self.hash(value)))
+                .wrapping_sub(self.hasher.entry(key, self.hash(node.items[index])));
+            is_plain &= self.is_plain(value);
         }
-        let key = if node.is(Kind::Tuple) { index as u64 } else { self.hash(self.at(node.extra()).items[index]) };
-        let change = self.hasher.entry(key, self.hash(value)).wrapping_sub(self.hasher.entry(key, self.hash(old)));
-        let hash = node.header.hash.wrapping_add(change);
-        let known =
-            if !node.has(IRREGULAR_ITEMS) && self.is_plain(value) { self.find_plain(hash, node.extra()) } else { None };
-        known.unwrap_or_else(|| self.copy_with(function, hash, index, value))
+        let known = if is_plain { self.find_plain(hash, node.extra()) } else { None };
+        known.unwrap_or_else(|| self.copy_with(function, hash, changes))
     }
 
     #[inline(never)]
-    fn copy_with(&mut self, function: Value, hash: u64, index: usize, value: Value) -> Value {
+    fn copy_with(&mut self, function: Value, hash: u64, changes: &[(usize, Value)]) -> Value {
         let node = self.at(function);
         let mut items = Items::from_slice(node.items);
-        items[index] = value;
+        changes.iter().for_each(|&(index, value)| items[index] = value);
         self.make_hashed(hash, node.kind(), node.extra(), &items, 0)
     }
 

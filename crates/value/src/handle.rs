@@ -112,18 +112,15 @@ impl Value {
     /// Whether both are atoms of one kind, and so compare as their handles do.
     #[inline]
     pub(crate) const fn is_like(self, other: Self) -> bool {
-        let tag = match self.0 & 3 {
-            1 => 3,
-            _ if self.0 & 0xf == TYPED_MODEL => 0xfff,
-            _ => 0xf,
-        };
-        !self.is_node() && (self.0 ^ other.0) & tag == 0
+        // The bits that must agree, by the lowest four. For a node none would do, so the lowest is made to differ.
+        const TAGS: [u16; 16] = [1, 3, 1, 0xf, 1, 3, 1, 0xf, 1, 3, 1, 0xfff, 1, 3, 1, 0xf];
+        (self.0 ^ other.0 | !self.0 & 1) & TAGS[self.0 as usize & 0xf] as u32 == 0
     }
 
     /// Whether the handles alone show that the two may be compared, so that different handles mean different values.
     #[inline]
     pub const fn is_plainly_comparable(self, other: Self) -> bool {
-        self.is_like(other) || self.is_untyped_model_value() || other.is_untyped_model_value()
+        self.is_like(other) | self.is_untyped_model_value() | other.is_untyped_model_value()
     }
 }
 
@@ -132,17 +129,4 @@ impl Value {
 pub(crate) fn equal_lanes(left: [Value; 4], right: [Value; 4]) -> u32 {
     let lanes = bytemuck::cast::<_, u32x4>;
     lanes(left).simd_eq(lanes(right)).to_bitmask()
-}
-
-/// Visits each position at which two rows differ. Their length is a multiple of four.
-#[inline]
-pub fn for_each_difference(left: &[Value], right: &[Value], mut visit: impl FnMut(usize)) {
-    for (block, (left, right)) in left.chunks(64).zip(right.chunks(64)).enumerate() {
-        let groups = left.as_chunks().0.iter().zip(right.as_chunks().0).enumerate();
-        let mut differing = groups.fold(0, |bits, (i, (&a, &b))| bits | u64::from(equal_lanes(a, b) ^ 0xf) << (4 * i));
-        while differing != 0 {
-            visit(block * 64 + differing.trailing_zeros() as usize);
-            differing &= differing - 1;
-        }
-    }
 }

@@ -31,6 +31,8 @@ pub(crate) enum Cached {
     Concat,
     Equal,
     Permute,
+    Part,
+    Pair,
 }
 
 pub struct Heap<'s> {
@@ -86,6 +88,13 @@ impl<'s> Heap<'s> {
         self.node(value).filter(|node| node.is(kind))
     }
 
+    /// Says that the value will be looked at soon.
+    #[inline(always)]
+    pub fn prefetch(&self, value: Value) {
+        self.reader.prefetch(value);
+    }
+
+    #[inline]
     pub fn kind(&self, value: Value) -> Option<Kind> {
         self.node(value).map(Node::kind)
     }
@@ -200,7 +209,7 @@ impl<'s> Heap<'s> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn make(&mut self, kind: Kind, extra: Value, items: &[Value]) -> Value {
         let (hash, is_plain) = self.content_hash(kind, extra, items);
         let known = if is_plain && !kind.is_symbolic() { self.find_plain(hash, extra) } else { None };
@@ -254,7 +263,10 @@ impl<'s> Heap<'s> {
         let reader = self.reader;
         let matches = |candidate| {
             let node = reader.node(candidate);
-            node.header.hash == header.hash && node.extra() == header.extra && node.items == items
+            node.header.hash == header.hash
+                && node.extra() == header.extra
+                && node.items.len() == items.len()
+                && node.items.iter().zip(items).all(|(a, b)| a == b)
         };
         let recent = &mut self.recent_nodes[header.hash as usize % RECENT_NODES];
         if !matches(*recent) {
@@ -281,7 +293,7 @@ impl<'s> Heap<'s> {
     #[inline(always)]
     pub(crate) fn recall(&self, operation: Cached, left: Value, right: Value) -> Option<Value> {
         let row = &self.recent_results[result_index(operation, left, right)];
-        (row[..3] == [Value(operation as u32), left, right]).then_some(row[3])
+        ((row[0].0 ^ operation as u32) | (row[1].0 ^ left.0) | (row[2].0 ^ right.0) == 0).then_some(row[3])
     }
 
     #[inline(always)]

@@ -22,7 +22,7 @@ mod symmetry;
 mod text;
 
 pub use error::{Error, Result};
-pub use handle::{Value, for_each_difference};
+pub use handle::Value;
 pub use heap::Heap;
 pub use node::{Kind, MAX_LEN, Node, View};
 pub use store::{Store, StoreOptions};

@@ -133,7 +133,7 @@ impl Header {
 pub struct Node<'s> {
     pub(crate) header: &'s Header,
     pub items: &'s [Value],
-    /// The items again, padded with `Value::NONE` to groups of four.
+    /// The items again, padded with `Value::NONE` to one or more groups of four.
     pub(crate) cells: &'s [[Value; 4]],
 }
 
@@ -168,6 +168,12 @@ impl Node<'_> {
     #[inline(always)]
     pub fn extra(self) -> Value {
         self.header.extra
+    }
+
+    /// Whether this very handle is among the items.
+    #[inline(always)]
+    pub(crate) fn holds(self, item: Value) -> bool {
+        self.cells.iter().fold(0, |lanes, &cell| lanes | equal_lanes(cell, [item; 4])) != 0
     }
 
     /// Where this very handle is among the items.

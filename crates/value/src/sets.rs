@@ -58,6 +58,19 @@ impl<'s> Heap<'s> {
         if elements.is_empty() { self.empty_set } else { self.make(Kind::Set, Value::NONE, elements) }
     }
 
+    /// The elements of an explicit set whose bits are set in `chosen`.
+    #[inline]
+    pub fn subset(&mut self, set: Value, chosen: u32) -> Value {
+        self.recall(Cached::Part, set, Value(chosen)).unwrap_or_else(|| {
+            let elements = self.at(set).items;
+            let positions = std::iter::successors(Some(chosen), |bits| Some(bits & bits.wrapping_sub(1)))
+                .take_while(|&bits| bits != 0);
+            let subset =
+                self.sorted_set(&positions.map(|bits| elements[bits.trailing_zeros() as usize]).collect::<Items>());
+            self.remember(Cached::Part, set, Value(chosen), subset)
+        })
+    }
+
     #[inline]
     pub fn interval(&mut self, low: Value, high: Value) -> Result<Value> {
         match self.recall(Cached::Interval, low, high) {
@@ -88,12 +101,12 @@ impl<'s> Heap<'s> {
         if !set.is_without(Kind::Set, flags::UNSETTLED) || set.items.len() > SCAN_LEN {
             return None;
         }
-        if set.scan(element).is_some() {
-            return Some(true);
-        }
-        // Model values sort first, so the last element shows the kind of all others.
-        let is_absent = |&last: &Value| element.is_like(last) || element.is_untyped_model_value();
-        set.items.last().is_none_or(is_absent).then_some(false)
+        // Without branches, since the answer is hard to predict. Model values sort first, so the last element shows
+        // the kind of all others.
+        let is_member = set.holds(element);
+        let last = set.cells.as_flattened()[set.items.len().saturating_sub(1)];
+        (is_member | element.is_like(last) | element.is_untyped_model_value() | set.items.is_empty())
+            .then_some(is_member)
     }
 
     /// Looks for a settled element in an explicit, settled set.
@@ -122,7 +135,7 @@ impl<'s> Heap<'s> {
     #[inline(always)]
     pub(crate) fn quick_insert(&mut self, set: Value, element: Value) -> Option<Value> {
         let node = self.node(set).filter(|node| node.is_without(Kind::Set, flags::FORM | flags::UNSETTLED))?;
-        if node.items.len() <= 2 * SCAN_LEN && node.scan(element).is_some() {
+        if node.items.len() <= 2 * SCAN_LEN && node.holds(element) {
             return Some(set);
         }
         let hash = node.header.hash.wrapping_add(self.hasher.element(self.hash(element)));

@@ -24,8 +24,11 @@ impl<'s> Assignment<'s> {
     fn assign(&self, machine: &mut Machine<'s>, value: Value, done: Done<'_, 's>) -> Flow {
         let value = at!(machine, self.site, symbolic::settle(machine, value));
         let old = std::mem::replace(&mut machine.slots[self.slot as usize], value);
+        let changed = machine.changed[self.bit.word as usize];
+        machine.changed[self.bit.word as usize] = changed | if value == old { 0 } else { self.bit.mask };
         machine.open[self.bit.word as usize] &= !self.bit.mask;
         let flow = proceed(self.next, machine, done);
+        machine.changed[self.bit.word as usize] = changed;
         machine.open[self.bit.word as usize] |= self.bit.mask;
         machine.slots[self.slot as usize] = old;
         flow

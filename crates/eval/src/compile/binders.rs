@@ -114,6 +114,17 @@ impl<'s> Range<'s> {
 
     /// The set, or its elements in the order that TLC would find them in.
     fn filter(&self, machine: &mut Machine<'s>, set: Value, test: &Test<'s>) -> Eval<Value> {
+        if let (Some(elements), None) =
+            (machine.heap.plain_elements(set).filter(|elements| elements.len() <= 32), self.sifting)
+        {
+            // Without branches, since the answers are hard to predict.
+            let mut chosen = 0;
+            for (position, &element) in elements.iter().enumerate() {
+                self.shape.bind(machine, element)?;
+                chosen |= u32::from(test.holds(machine)?) << position;
+            }
+            return Ok(machine.heap.subset(set, chosen));
+        }
         let mut kept = Items::new();
         let mut keep = |machine: &mut Machine<'s>, element| {
             if test.holds(machine)? {

@@ -103,15 +103,8 @@ impl<'s> Compiler<'_, 's> {
         is_count: bool,
         compile: impl FnOnce(&mut Self) -> Code<'s>,
     ) -> Code<'s> {
-        let facts = self.facts(node);
-        let is_due = self.shortcuts.memoise
-            && self.draft.is_some()
-            && !self.is_in_cell
-            && facts.cost > 0
-            && !self.reads_forced_argument(&facts);
-        let Some((slot, table, offset)) =
-            only_variable(&facts, |_| false).filter(|_| is_due).and_then(|var| self.cell(var, node, is_count))
-        else {
+        let var = self.cell_variable(node);
+        let Some((slot, table, offset)) = var.and_then(|var| self.cell(var, node, is_count)) else {
             return compile(self);
         };
         self.is_in_cell = true;
@@ -122,6 +115,12 @@ impl<'s> Compiler<'_, 's> {
             machine.fill_cell(slot, table, offset, value);
             Ok(value)
         })
+    }
+
+    pub(super) fn cell_variable(&mut self, node: NodeId) -> Option<Var> {
+        let facts = self.facts(node);
+        let is_due = self.shortcuts.memoise && self.draft.is_some() && !self.is_in_cell && facts.cost > 0;
+        only_variable(&facts, |_| false).filter(|_| is_due && !self.reads_forced_argument(&facts))
     }
 
     /// Its slot, its variable's table and its place in a row.

@@ -26,8 +26,8 @@ pub use self::action::Target;
 use self::facts::Analysis;
 pub use self::facts::Facts;
 use crate::Shortcuts;
-use crate::ir::{NodeId, Pattern, Program, RoutineId, Site, Slot};
-use crate::machine::{Act, Code, Eval, Frame, Layout, Machine, Needs, Place, Runtime, Shape, Test};
+use crate::ir::{Kind, NodeId, Pattern, Program, RoutineId, Site, Slot};
+use crate::machine::{Act, Bit, Code, Eval, Frame, Layout, Machine, Needs, Place, Runtime, Shape, Test};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Form {
@@ -117,6 +117,18 @@ impl<'a, 's> Compiler<'a, 's> {
 
     pub fn test(&mut self, node: NodeId) -> Test<'s> {
         Test { code: self.value(node), site: self.site(node) }
+    }
+
+    /// Tests that together are the node's, each with the variables that decide it if they fit one word of bits.
+    pub fn conjuncts_with_reads(&mut self, node: NodeId) -> Vec<(Test<'s>, Option<Bit>)> {
+        let (program, facts) = (self.program, self.facts(node));
+        match &program[node].kind {
+            _ if !self.shortcuts.screen || facts.has_effects => vec![(self.test(node), None)],
+            Kind::And(all) if facts.vars().any(|var| Some(var) != facts.vars().next()) => {
+                all.iter().flat_map(|&conjunct| self.conjuncts_with_reads(conjunct)).collect()
+            }
+            _ => vec![(self.test(node), <[Bit; 1]>::try_from(self.layout.bits(facts.vars())).ok().map(|[bit]| bit))],
+        }
     }
 
     fn compile(&mut self, node: NodeId, form: Form) -> Code<'s> {

@@ -5,7 +5,7 @@ use primed_value::{Error, Value, symbolic};
 use super::{Compiler, Form, Target, at};
 use crate::ir::{Bank, Bound, Kind, Lambda, NodeId, Step, Var};
 use crate::machine::{Callback, Code, Eval, Halt, Machine, Test};
-use crate::natives::{Native, Parts};
+use crate::natives::{Native, Parts, language};
 
 impl<'s> Compiler<'_, 's> {
     pub(super) fn value_of(&mut self, node: NodeId) -> Code<'s> {
@@ -22,7 +22,9 @@ impl<'s> Compiler<'_, 's> {
             Kind::Scope(..) | Kind::Shared(_) | Kind::Call(..) | Kind::If(..) | Kind::Select { .. } => {
                 self.passing_on(node, Form::Value)
             }
-            Kind::Native(native, args, lambdas) => self.native(native, args, lambdas, node),
+            Kind::Native(native, args, lambdas) => {
+                self.fused(native, args, node).unwrap_or_else(|| self.native(native, args, lambdas, node))
+            }
             Kind::And(all) | Kind::Each(all) => self.junction::<false>(all),
             Kind::Or(all) => self.junction::<true>(all),
             Kind::Not(operand) => {
@@ -131,6 +133,34 @@ impl<'s> Compiler<'_, 's> {
                 return Err(machine.fail(read_too_early(name), site));
             }
             Ok(machine.slots[slot as usize])
+        })
+    }
+
+    /// `f[a][b]`, `f[a] = b` and `f[a] # b`, each in one call.
+    fn fused(&mut self, native: &Native, args: &[NodeId], node: NodeId) -> Option<Code<'s>> {
+        let (&[left, right], program) = (args, self.program) else { return None };
+        let Kind::Native(inner, parts, _) = &program[left].kind else { return None };
+        let is_fusable =
+            *inner == &language::INDEX && [&language::INDEX, &language::EQUAL, &language::NOT_EQUAL].contains(&native);
+        if !is_fusable || !self.shortcuts.specialise || self.cell_variable(left).is_some() || self.facts(left).cost > 20
+        {
+            return None;
+        }
+        let (function, key, right) = (self.value(parts[0]), self.value(parts[1]), self.value(right));
+        let (inner_site, site, is_equal) = (self.site(left), self.site(node), native == &language::EQUAL);
+        let operands = move |machine: &mut Machine<'s>| -> Eval<_> {
+            let (function, key) = (function.run(machine)?, key.run(machine)?);
+            Ok((at!(machine, inner_site, symbolic::apply(machine, function, key)), right.run(machine)?))
+        };
+        Some(match native == &language::INDEX {
+            true => self.code(move |machine| {
+                let (function, key) = operands(machine)?;
+                Ok(at!(machine, site, symbolic::apply(machine, function, key)))
+            }),
+            false => self.code(move |machine| {
+                let (left, right) = operands(machine)?;
+                Ok(Value::bool(at!(machine, site, symbolic::equal(machine, left, right)) == is_equal))
+            }),
         })
     }
 

@@ -1,6 +1,6 @@
 //! What can be told of an expression before it is lowered, once the configuration has had its say.
 
-use primed_resolve::{Binder, Builtin, DefId, ExprId, ExprKind, Level, Spec, Symbol};
+use primed_resolve::{Binder, Builtin, DeclId, DefId, ExprId, ExprKind, Level, Spec, Symbol};
 use primed_value::with_stack;
 
 use super::{Binding, Env, Lowerer};
@@ -13,19 +13,27 @@ pub struct Outline {
     pub size: u32,
     /// Whether it depends on a constant or a variable, which INSTANCE could replace.
     pub has_declarations: bool,
-    /// Whether it reads how far the search has come.
-    pub reads_progress: bool,
+    /// The level that it would have if its variables were constants.
+    own_level: Level,
+    /// A bit for each variable that it reads. Those past the last bit share it.
+    variables: u64,
 }
 
 impl Outline {
-    const LEAF: Self = Self { level: Level::Constant, size: 1, has_declarations: false, reads_progress: false };
+    const LEAF: Self =
+        Self { level: Level::Constant, size: 1, has_declarations: false, own_level: Level::Constant, variables: 0 };
+
+    fn of_level(level: Level) -> Self {
+        Self { level, own_level: level, ..Self::LEAF }
+    }
 
     fn and(self, other: Self) -> Self {
         Self {
             level: self.level.max(other.level),
             size: self.size.saturating_add(other.size),
             has_declarations: self.has_declarations || other.has_declarations,
-            reads_progress: self.reads_progress || other.reads_progress,
+            own_level: self.own_level.max(other.own_level),
+            variables: self.variables | other.variables,
         }
     }
 }
@@ -45,7 +53,7 @@ impl<'s> Lowerer<'s> {
         let mut outline = match self.spec[expr].kind {
             ExprKind::Apply(symbol, _) | ExprKind::Operator(symbol) => self.symbol_outline(symbol),
             ExprKind::Unbounded(Binder::TemporalForall | Binder::TemporalExists, ..) => {
-                Outline { level: Level::Temporal, ..Outline::LEAF }
+                Outline::of_level(Level::Temporal)
             }
             _ => Outline::LEAF,
         };
@@ -53,43 +61,44 @@ impl<'s> Lowerer<'s> {
             outline = outline.and(with_stack(|| self.outline(child)));
         }
         if let ExprKind::Apply(Symbol::Builtin(Builtin::Enabled), _) = self.spec[expr].kind {
-            outline.level = Level::State;
+            (outline.level, outline.own_level) = (Level::State, Level::State);
         }
         // An instantiated variable may be replaced by a constant.
-        if let ExprKind::Instance { .. } = self.spec[expr].kind
-            && self.spec[expr].level == Level::Constant
-            && !outline.reads_progress
-        {
-            outline.level = children(self.spec, expr)
-                .iter()
-                .rev()
-                .skip(1)
-                .map(|&replacement| self.outline(replacement).level)
-                .min()
-                .unwrap_or(Level::Constant)
-                .min(outline.level);
+        if let ExprKind::Instance { replacements, body } = &self.spec[expr].kind {
+            let of_body = self.outline(*body).variables;
+            outline.variables =
+                replacements.iter().fold(of_body, |rest, pair| rest & (!self.variable_bit(pair.0) | 1 << 63));
+            for &(decl, replacement) in replacements {
+                if !self.spec[decl].is_variable || of_body & self.variable_bit(decl) != 0 {
+                    outline.variables |= self.outline(replacement).variables;
+                }
+            }
+            outline.level = outline.own_level.max(if outline.variables == 0 { Level::Constant } else { Level::State });
         }
         self.outlines[expr.0 as usize] = Some(outline);
         outline
     }
 
+    fn variable_bit(&self, decl: DeclId) -> u64 {
+        self.variables.get(&decl).map_or(0, |&index| 1 << index.min(63))
+    }
+
     pub fn symbol_outline(&mut self, symbol: Symbol) -> Outline {
-        let of_level = |level| Outline { level, ..Outline::LEAF };
         let meaning = match symbol {
             Symbol::Decl(decl) => self.meanings.of_decl(decl),
             Symbol::Def(def) => self.meanings.of_def(def),
             Symbol::Param(_) => None,
-            Symbol::Builtin(builtin) => return of_level(builtin_level(builtin)),
+            Symbol::Builtin(builtin) => return Outline::of_level(builtin_level(builtin)),
         };
         let outline = match (meaning, symbol) {
             (Some(&Meaning::Redirect(Symbol::Def(def))), _) if self.meanings.of_def(def).is_none() => {
                 self.def_outline(def)
             }
-            (Some(Meaning::Native(native)), _) => {
-                Outline { reads_progress: native.level > Level::Constant, ..of_level(native.level) }
-            }
+            (Some(Meaning::Native(native)), _) => Outline::of_level(native.level),
             (None, Symbol::Def(def)) => self.def_outline(def),
-            (None, Symbol::Decl(decl)) if self.spec[decl].is_variable => of_level(Level::State),
+            (None, Symbol::Decl(decl)) if self.spec[decl].is_variable => {
+                Outline { level: Level::State, variables: self.variable_bit(decl), ..Outline::LEAF }
+            }
             _ => Outline::LEAF,
         };
         Outline { has_declarations: outline.has_declarations || matches!(symbol, Symbol::Decl(_)), ..outline }
@@ -99,7 +108,7 @@ impl<'s> Lowerer<'s> {
         let (index, body) = (def.0 as usize, self.spec[def].body);
         if self.def_outlines[index].is_open {
             self.def_outlines[index].in_cycle = true;
-            return Outline { level: self.spec[body].level, has_declarations: true, ..Outline::LEAF };
+            return Outline { has_declarations: true, ..Outline::of_level(self.spec[body].level) };
         }
         self.def_outlines[index].is_open = true;
         let outline = self.outline(body);

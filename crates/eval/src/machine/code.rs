@@ -113,11 +113,8 @@ pub struct Test<'s> {
 impl<'s> Test<'s> {
     #[inline(always)]
     pub fn holds(&self, machine: &mut Machine<'s>) -> Eval<bool> {
-        match self.code.run(machine)? {
-            Value::FALSE => Ok(false),
-            Value::TRUE => Ok(true),
-            other => Err(self.not_boolean(machine, other)),
-        }
+        let value = self.code.run(machine)?;
+        value.as_bool().ok_or_else(|| self.not_boolean(machine, value))
     }
 
     #[cold]

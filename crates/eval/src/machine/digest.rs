@@ -65,6 +65,16 @@ impl<'s> Guard<'s> {
 pub const ACTIONS_PER_WORD: usize = 16;
 
 impl<'s> Digest<'s> {
+    /// Says that this state will be loaded soon.
+    #[inline]
+    pub fn prefetch(&self, machine: &Machine<'s>, state: &[Value]) {
+        let first = machine.layout.slots(crate::ir::Bank::CURRENT).start;
+        for variable in self.variables {
+            machine.memos[variable.table]
+                .prefetch(state[variable.slot as usize - first], variable.stride(self.verdict_words));
+        }
+    }
+
     /// For the state in the current bank.
     #[inline]
     pub fn load(&self, machine: &mut Machine<'s>) {
@@ -72,7 +82,7 @@ impl<'s> Digest<'s> {
         machine.verdicts.resize(self.verdict_words, 0);
         for variable in self.variables {
             let words = if variable.screens.is_empty() { 0 } else { self.verdict_words };
-            let (key, stride) = ([machine.slots[variable.slot as usize]], 1 + BLOCK * variable.blocks.len() + words);
+            let (key, stride) = ([machine.slots[variable.slot as usize]], variable.stride(self.verdict_words));
             let table = &mut machine.memos[variable.table];
             let is_resting = table.is_resting();
             let Some(start) = (!is_resting).then(|| table.find(&key, stride)).flatten() else {
@@ -97,6 +107,11 @@ fn merge(verdicts: &mut [u32], more: &[Value]) {
 type Verdicts = smallvec::SmallVec<[u32; 16]>;
 
 impl<'s> Variable<'s> {
+    #[inline(always)]
+    fn stride(&self, verdict_words: usize) -> usize {
+        1 + BLOCK * self.blocks.len() + if self.screens.is_empty() { 0 } else { verdict_words }
+    }
+
     /// Without a stride, nothing is kept beyond this state.
     #[inline(never)]
     fn begin_row(&self, machine: &mut Machine<'s>, stride: Option<usize>, words: usize) {

@@ -8,8 +8,10 @@ use crate::ir::{Bank, Var};
 pub struct Layout {
     /// The spec's own variables, which make up a state.
     pub variables: usize,
-    /// Those of instantiated modules too, which only ENABLED assigns; rounded up to a multiple of four.
+    /// Those of instantiated modules too, which only ENABLED assigns.
     width: usize,
+    /// Those of the first word of bits that stand for the spec's own variables.
+    pub first_spec_bits: u64,
 }
 
 /// Some of the bits that say which variables are open.
@@ -24,7 +26,7 @@ impl Layout {
     pub const EMPTY_SLOT: u32 = 0;
 
     pub fn new(variables: usize, with_instantiated: usize) -> Self {
-        Self { variables, width: with_instantiated.next_multiple_of(4) }
+        Self { variables, width: with_instantiated, first_spec_bits: !u64::MAX.unbounded_shl(variables as u32) }
     }
 
     pub fn reserved_slots(self) -> u32 {

@@ -54,6 +54,14 @@ impl Memo {
         ((hash >> 48) as u32 & self.mask) as usize * stride
     }
 
+    #[inline(always)]
+    pub fn prefetch(&self, key: Value, stride: usize) {
+        let start = self.row(&[key], stride);
+        for offset in [0, stride / 2, stride - 1] {
+            prefetch_index::prefetch_index(&self.words, start + offset);
+        }
+    }
+
     /// Where the results for this key start.
     #[inline(always)]
     pub fn find<const N: usize>(&mut self, key: &[Value; N], stride: usize) -> Option<usize> {

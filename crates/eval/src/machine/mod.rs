@@ -78,6 +78,8 @@ pub struct Machine<'s> {
     pub slots: Vec<Value>,
     /// One bit for each variable of each bank that has no value yet.
     pub open: Vec<u64>,
+    /// Likewise, for each variable that was assigned another value than it held.
+    pub changed: Vec<u64>,
     /// Where the frame of the running code starts.
     pub base: usize,
     top: usize,
@@ -115,6 +117,7 @@ impl<'s> Machine<'s> {
             heap: Heap::new(runtime.store),
             slots: vec![Value::NONE; layout.reserved_slots() as usize],
             open: vec![0; layout.words() * Bank::COUNT],
+            changed: vec![0; layout.words() * Bank::COUNT],
             base: 0,
             top: layout.reserved_slots() as usize,
             depth: 0,
@@ -316,14 +319,17 @@ impl<'s> Machine<'s> {
     /// Whether all the spec's variables have values in this bank.
     #[inline(always)]
     pub fn is_complete(&self, bank: Bank) -> bool {
-        self.layout.spec_bits(bank).all(|bit| !self.is_open(bit))
+        match self.layout.words() {
+            1 => self.open[usize::from(bank.0)] & self.layout.first_spec_bits == 0,
+            _ => self.layout.spec_bits(bank).all(|bit| !self.is_open(bit)),
+        }
     }
 
     /// Starts a bank with every variable open.
     #[inline]
     pub fn begin(&mut self, Step { from, to }: Step) {
         self.slots.copy_within(self.layout.slots(from), self.layout.slots(to).start);
-        self.open[self.layout.words_of(to)].fill(u64::MAX);
+        self.set_open(to, u64::MAX);
     }
 
     /// Builds a bank for the length of `run`. Code further up may be building the same one.
@@ -350,7 +356,15 @@ impl<'s> Machine<'s> {
     pub fn load(&mut self, bank: Bank, state: &[Value]) {
         let start = self.layout.slots(bank).start;
         self.slots[start..start + state.len()].copy_from_slice(state);
-        self.open[self.layout.words_of(bank)].fill(0);
+        self.set_open(bank, 0);
+    }
+
+    #[inline(always)]
+    fn set_open(&mut self, bank: Bank, bits: u64) {
+        match self.layout.words() {
+            1 => self.open[usize::from(bank.0)] = bits,
+            _ => self.open[self.layout.words_of(bank)].fill(bits),
+        }
     }
 
     /// The spec's variables in a bank.

@@ -10,7 +10,7 @@ use super::builder::{Builder, Named};
 use super::formulas::{Check, Part};
 use super::labelling::conditions_by_action;
 use super::temporal::{Atoms, Translator};
-use super::{ActionLabel, CheckName, Digests, Model, Options};
+use super::{ActionLabel, CheckName, Constraint, Digests, Model, Options};
 use crate::compile::{Compiler, Target};
 use crate::ir::NodeId;
 use crate::lower::{Env, Mode, Term};
@@ -108,7 +108,11 @@ impl<'s> Builder<'s> {
             assumptions: tests(&mut compiler, assumptions),
             initial: initial.map(|node| compiler.action(node, Target::INITIAL_STATES)),
 
-            constraints: constraints.into_iter().map(|node| compiler.test(node)).collect(),
+            constraints: constraints
+                .into_iter()
+                .flat_map(|node| compiler.conjuncts_with_reads(node))
+                .map(|(test, reads)| Constraint { test, reads })
+                .collect(),
             action_constraints: action_constraints.into_iter().map(|node| compiler.test(node)).collect(),
 
             initial_properties: tests(&mut compiler, initial_properties),

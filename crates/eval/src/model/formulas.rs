@@ -165,19 +165,12 @@ impl<'s> Builder<'s> {
     /// Goes into a LET, an INSTANCE, an argument or a definition.
     fn step(&mut self, conjunct: &Conjunct<'s>) -> Result<Step<'s>, Error> {
         let (term, mut entered) = (&conjunct.part.term, None);
-        if let ExprKind::Apply(symbol, args) = &self.spec[term.expr].kind {
+        if let ExprKind::Apply(symbol, _) = &self.spec[term.expr].kind {
             match self.lowerer.target(*symbol, &term.env) {
                 Target::Bound(Binding::Value(Value::TRUE)) | Target::Builtin(Builtin::True) => return Ok(Step::True),
                 Target::Bound(Binding::Value(_)) | Target::Builtin(Builtin::False) => {
                     let message = "this conjunct is a constant other than TRUE, so the formula never holds";
                     return Err(Error::configuration("constant-conjunct", self.span(term), message));
-                }
-                Target::Def(..)
-                    if !args.is_empty()
-                        && conjunct.instance.is_some()
-                        && self.lowerer.level(term.expr, &term.env) < Level::Temporal =>
-                {
-                    return Ok(Step::Stop);
                 }
                 Target::Def(def, _) => entered = Some(def),
                 Target::Bound(_) => entered = if let Symbol::Def(def) = symbol { Some(*def) } else { None },
@@ -292,6 +285,8 @@ impl<'s> Builder<'s> {
         let term = &conjunct.part.term;
         let mut descend = |this: &mut Self, inner, name| with_stack(|| this.property(inner, name, listed, formulas));
         match self.step(&conjunct)? {
+            // Behind an INSTANCE, TLC does not look into an operator that takes arguments.
+            Step::Into(_, Some(def)) if conjunct.instance.is_some() && !spec[def].params.is_empty() => {}
             Step::Into(inner, entered) => {
                 let applied = entered.and_then(|_| self.applied_name(term.expr));
                 return descend(self, inner, applied.map_or(name, CheckName::Name));

@@ -1,7 +1,7 @@
 //! Which states count as the same: fingerprints, under SYMMETRY and VIEW.
 
 use primed_syntax::config::{Config, Name};
-use primed_value::{Heap, Items, Symmetry, Value, for_each_difference, symbolic};
+use primed_value::{Heap, Items, Symmetry, Value, symbolic};
 
 use super::builder::{Builder, Named};
 use super::formulas::Part;
@@ -90,17 +90,16 @@ impl<'s> Identity<'s> {
     #[inline(always)]
     pub fn fingerprint(&mut self, machine: &mut Machine<'s>) -> Eval<u64> {
         let (View::Whole, None) = (&self.view, &self.symmetry) else { return self.reduced_fingerprint(machine) };
-        let width = machine.layout.variables.next_multiple_of(4);
-        let (current, next) = (
-            &machine.slots[machine.layout.slots(Bank::CURRENT).start..][..width],
-            &machine.slots[machine.layout.slots(Bank::NEXT).start..][..width],
-        );
-        let mut sum = self.sum;
-        for_each_difference(current, next, |position| {
-            sum = sum
-                .wrapping_add(machine.heap.fingerprint_term(position, next[position]))
-                .wrapping_sub(self.terms[position]);
-        });
+        let (next, mut sum) = (machine.state(Bank::NEXT), self.sum);
+        for (word, &(mut changed)) in machine.changed[machine.layout.words_of(Bank::NEXT)].iter().enumerate() {
+            while changed != 0 {
+                let position = 64 * word + changed.trailing_zeros() as usize;
+                changed &= changed - 1;
+                sum = sum
+                    .wrapping_add(machine.heap.fingerprint_term(position, next[position]))
+                    .wrapping_sub(self.terms[position]);
+            }
+        }
         Ok(sum)
     }
 

@@ -23,7 +23,7 @@ use self::builder::Builder;
 use self::identity::Identity;
 use self::temporal::Atoms;
 pub use self::worker::Worker;
-use crate::machine::{Act, Code, Digest, Layout, Machine, Needs, Runtime, Test};
+use crate::machine::{Act, Bit, Code, Digest, Layout, Machine, Needs, Runtime, Test};
 use crate::{Error, Listener, Shortcuts};
 
 /// The memory that a model lives in: its values and its code.
@@ -72,6 +72,13 @@ pub struct Assumption {
     pub error: Option<Error>,
 }
 
+/// A conjunct of a CONSTRAINT.
+struct Constraint<'s> {
+    test: Test<'s>,
+    /// The variables that decide it, if nothing else does.
+    reads: Option<Bit>,
+}
+
 struct Digests<'s> {
     next: Digest<'s>,
     invariants: Digest<'s>,
@@ -92,7 +99,7 @@ pub struct Model<'s> {
     initial: Option<Act<'s>>,
     next: Option<Act<'s>>,
     labels: Vec<ActionLabel>,
-    constraints: Vec<Test<'s>>,
+    constraints: Vec<Constraint<'s>>,
     action_constraints: Vec<Test<'s>>,
     invariants: Vec<(CheckId, Test<'s>)>,
     initial_properties: Vec<(CheckId, Test<'s>)>,

@@ -4,9 +4,9 @@ use primed_search::{ActionId, CheckId, Sink, Successor};
 use primed_syntax::Diagnostic;
 use primed_value::Value;
 
-use super::Model;
 use super::identity::Identity;
 use super::labelling::{Expansion, Labels};
+use super::{Constraint, Model};
 use crate::ir::{Bank, Step, Var};
 use crate::machine::{Act, Eval, Flow, Halt, Machine, Test};
 use crate::natives::text_of;
@@ -38,15 +38,19 @@ impl<'m, 's> Worker<'m, 's> {
         machine.begin(Step { from: Bank::CURRENT, to: Bank::NEXT });
         identity.begin(machine);
         (machine.generated, machine.repeats) = (0, 0);
-        let mut incomplete = None;
+        let mut cut_short = None;
         let flow = act.run(machine, &mut |machine| -> Flow {
             machine.generated += 1;
             if !machine.is_complete(Bank::NEXT) {
-                machine.repeats += 1;
-                incomplete = Some(model.incomplete(machine));
+                cut_short = Some(model.incomplete(machine));
                 return Err(Halt::Stopped);
             }
-            let is_admitted = all_hold(&model.constraints, machine)? && all_hold(action_constraints, machine)?;
+            let is_admitted =
+                model.admits(machine).and_then(|admits| Ok(admits && all_hold(action_constraints, machine)?));
+            let Ok(is_admitted) = is_admitted else {
+                cut_short = Some(model.unfit(machine));
+                return Err(Halt::Stopped);
+            };
             let fingerprint = identity.fingerprint(machine)?;
             if machine.repeats > 0 {
                 sink.repeat(std::mem::take(&mut machine.repeats));
@@ -63,6 +67,8 @@ impl<'m, 's> Worker<'m, 's> {
             };
             if sink.accept(successor).is_break() { Err(Halt::Stopped) } else { Ok(()) }
         });
+        // A state that cannot be judged still counts.
+        machine.repeats += u64::from(cut_short.is_some());
         if machine.repeats > 0 {
             sink.repeat(machine.repeats);
         }
@@ -72,7 +78,7 @@ impl<'m, 's> Worker<'m, 's> {
         }
         match flow {
             Err(Halt::Failed) => Err(machine.take_error()),
-            _ => incomplete.map_or(Ok(()), Err),
+            _ => cut_short.map_or(Ok(()), Err),
         }
     }
 
@@ -104,6 +110,27 @@ fn all_hold<'s>(tests: &[Test<'s>], machine: &mut Machine<'s>) -> Eval<bool> {
 }
 
 impl<'s> Model<'s> {
+    #[inline(always)]
+    fn admits(&self, machine: &mut Machine<'s>) -> Eval<bool> {
+        for Constraint { test, reads } in &self.constraints {
+            // Every state that is expanded satisfies the constraints.
+            let is_kept = reads.is_some_and(|bit| machine.changed[bit.word as usize] & bit.mask == 0)
+                && machine.action != INITIAL;
+            if !is_kept && !test.holds(machine)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+    /// The error of a constraint, with the state that it failed on.
+    #[cold]
+    fn unfit(&self, machine: &mut Machine<'s>) -> Error {
+        let mut error = machine.take_error();
+        error.successor =
+            (machine.action != INITIAL).then(|| (ActionId(machine.action), machine.state(Bank::NEXT).to_vec()));
+        error
+    }
+
     #[cold]
     fn incomplete(&self, machine: &mut Machine<'s>) -> Error {
         let text = |index| {
@@ -146,6 +173,13 @@ impl primed_search::Worker for Worker<'_, '_> {
         self.machine.load(Bank::CURRENT, from);
         self.model.digests.next.load(&mut self.machine);
         self.produce(next, &self.model.action_constraints, sink)
+    }
+
+    #[inline]
+    fn anticipate(&mut self, state: &[Value], is_expansion: bool) {
+        let digests = &self.model.digests;
+        if is_expansion { &digests.next } else { &digests.invariants }.prefetch(&self.machine, state);
+        state.iter().for_each(|&value| self.machine.heap.prefetch(value));
     }
 
     fn check_state(&mut self, state: &[Value]) -> Result<Option<CheckId>, Error> {

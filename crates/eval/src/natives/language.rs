@@ -30,20 +30,25 @@ pub static STRING: Native = native!("STRING", |m| described(m, Kind::Strings, &[
 pub static POWERSET: Native = native!("SUBSET", |m, set| described(m, Kind::Powerset, &[set])).constructor();
 pub static FUNCTION_SET: Native =
     native!("->", |m, domain, range| described(m, Kind::FunctionSet, &[domain, range])).constructor();
-pub static PRODUCT: Native = native!("\\X", |m, ..factors| described(m, Kind::Product, &factors)).constructor();
+pub static PRODUCT: Native = native!("\\X", |m, ..factors| described(m, Kind::Product, factors)).constructor();
 /// The set of field names, then a set for each, in the names' order.
 pub static RECORD_SET: Native =
     native!(":", |m, ..parts| Ok(m.heap.symbolic(Kind::RecordSet, parts[0], &parts[1..]))).constructor();
 
-pub static SET: Native = native!("{}", |m, ..elements| seal_all(m, &mut elements)
-    .and_then(|()| m.heap.set(&mut elements)))
+pub static SET: Native = native!("{}", |m, ..elements| seal_all(m, elements)
+    .and_then(|()| m.heap.set(&mut Items::from_slice(elements))))
 .constructor()
 .cost(9);
-pub static TUPLE: Native =
-    native!("<<>>", |m, ..items| seal_all(m, &mut items).and_then(|()| m.heap.tuple(&items))).constructor();
+pub static TUPLE: Native = native!("<<>>", |m, ..items| {
+    seal_all(m, items)?;
+    if let [first, second] = *items { Ok(m.heap.pair(first, second)) } else { m.heap.tuple(items) }
+})
+.constructor();
 /// The set of field names, then a value for each, in the names' order.
-pub static RECORD: Native = native!("|->", |m, ..parts| seal_all(m, &mut parts)
-    .map(|()| m.heap.function(parts[0], &parts[1..])))
+pub static RECORD: Native = native!("|->", |m, ..parts| {
+    seal_all(m, &mut parts[1..])?;
+    Ok(m.heap.record_on(parts[0], &parts[1..]))
+})
 .constructor()
 .cost(9);
 
@@ -55,7 +60,7 @@ pub(super) fn described(machine: &mut Machine<'_>, kind: Kind, parts: &[Value]) 
 }
 
 #[inline(always)]
-fn seal_all(machine: &mut Machine<'_>, items: &mut Items) -> Result<()> {
+fn seal_all(machine: &mut Machine<'_>, items: &mut [Value]) -> Result<()> {
     for item in items {
         *item = symbolic::seal(machine, *item)?;
     }

@@ -98,16 +98,39 @@ impl Native {
 /// Defines a [`Native`] by its name and a body that gives a `primed_value::Result<Value>`.
 ///
 /// `|m, a, b|` names the machine and the arguments, which are evaluated first, in order. `|m, a; Op|` also names the
-/// [`Callback`]s for operator arguments, and `|m, ..all|` takes any number of values as `Items`.
+/// [`Callback`]s for operator arguments, and `|m, ..all|` takes any number of values as a slice.
 macro_rules! native {
     ($name:literal, |$machine:ident, ..$all:ident| $body:expr) => {
         $crate::natives::Native::new($name, 0, |$crate::natives::Parts { arena, args, site, .. }| {
+            // With a fixed number of arguments, loops are unrolled.
+macro_rules! fixed {
+                ($count:literal) => {
+                    if let Ok(args) = <[_; $count]>::try_from(args) {
+                        return $crate::machine::Code::new(arena, move |$machine| {
+                            let mut values = [primed_value::Value::NONE; $count];
+                            for (value, arg) in values.iter_mut().zip(&args) {
+                                *value = arg.run($machine)?;
+                            }
+                            let $all = &mut values[..];
+                            $crate::natives::attempt($machine, site, #[inline(always)] |$machine| $body)
+                        });
+                    }
+                };
+            }
+            fixed!(1);
+            fixed!(2);
+            fixed!(3);
+            fixed!(4);
+            fixed!(5);
+            fixed!(6);
+            fixed!(7);
             let args = &*arena.alloc_slice_copy(args);
             $crate::machine::Code::new(arena, move |$machine| {
-                let mut $all = primed_value::Items::new();
+                let mut values = primed_value::Items::new();
                 for arg in args {
-                    $all.push(arg.run($machine)?);
+                    values.push(arg.run($machine)?);
                 }
+                let $all = &mut values[..];
                 $crate::natives::attempt($machine, site, #[inline(always)] |$machine| $body)
             })
         })

@@ -84,7 +84,8 @@ pub fn text_of(machine: &mut Machine<'_>, value: Value) -> String {
 
 /// Fails if listing the value fails for a reason other than its size.
 fn checked_text(machine: &mut Machine<'_>, value: Value) -> Result<String> {
-    match machine.heap.prints_explicitly(value).then(|| symbolic::force(machine, value)) {
+    match machine.heap.prints_explicitly(value).then(|| symbolic::settle(machine, value)) {
+        Some(Ok(settled)) => Ok(machine.heap.show(settled)),
         Some(Err(error)) if !matches!(error.code(), "not-enumerable" | "too-large") => Err(error),
         _ => Ok(text_of(machine, value)),
     }

@@ -30,7 +30,10 @@ pub fn conclude(
             journal.say(Event::Incomplete { reason: interruption.unwrap_or_default() });
             summarise(narrator, counts);
         }
-        Verdict::Failed(Failure { fault, trace }) => {
+        Verdict::Failed(Failure { fault, mut trace }) => {
+            if let Fault::Error { error, .. } = &fault {
+                trace.steps.extend(error.successor.clone().map(|(action, state)| Step { action: Some(action), state }));
+            }
             Telling {
                 narrator,
                 model,

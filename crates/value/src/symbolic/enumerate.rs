@@ -217,7 +217,9 @@ pub fn size_bound(heap: &Heap<'_>, set: Value) -> Option<u64> {
             Some(members) => {
                 members.items.iter().try_fold(0u64, |sum, &member| Some(sum.saturating_add(size_bound(heap, member)?)))
             }
-            None => part(0).map(|_| u64::MAX),
+            None => heap
+                .node_of(Kind::Powerset, node.items[0])
+                .map_or(part(0).map(|_| u64::MAX), |all| size_bound(heap, all.items[0])),
         },
         _ => None,
     }

@@ -7,7 +7,7 @@ use crate::{Heap, Kind, Node, Result, Value, with_stack};
 
 #[inline(always)]
 pub fn equal<'s>(host: &mut impl Host<'s>, left: Value, right: Value) -> Result<bool> {
-    if left == right || left.is_plainly_comparable(right) {
+    if (left == right) | left.is_plainly_comparable(right) {
         Ok(left == right)
     } else {
         equal_content(host, left, right)
