@@ -55,21 +55,21 @@ fn has_cycle(splitter: Splitter, roots: impl Iterator<Item = Node>, avoided: &Ma
 }
 
 fn lasso(states: &Graph, branch: &Branch) -> Option<Lasso> {
-    let shortest = |graph: &Graph, condition: &Condition, state_of: &dyn Fn(Node) -> Node| {
-        let is_violated = has_cycle(Splitter::new(graph), 0..graph.len(), &condition.banned, condition);
-        is_violated.then(|| Lasso::find(graph, condition, state_of, states.words()))
-    };
-    match &branch.shape {
-        Shape::Trivial => return shortest(states, &branch.condition, &|node| node),
+    let is_met =
+        |graph, condition: &Condition| has_cycle(Splitter::new(graph), 0..graph.len(), &condition.banned, condition);
+    let is_certain = match &branch.shape {
+        Shape::Trivial => {
+            let find = || Lasso::find(states, &branch.condition, &|node| node, states.words());
+            return is_met(states, &branch.condition).then(find);
+        }
         Shape::Trap { is_initial, not_p, not_q } => {
             let candidates = if *is_initial { states.roots() } else { 0..states.len() };
             let entries = candidates.filter(|&node| not_p.is_none_or(|mark| !has(states.marks_at_rest(node), mark)));
-            if !has_cycle(Splitter::new(states), entries, not_q, &branch.condition) {
-                return None;
-            }
+            has_cycle(Splitter::new(states), entries, not_q, &branch.condition).then_some(true)?
         }
-        Shape::General => {}
-    }
-    let product = Product::new(states, branch);
-    shortest(&product.graph, &product.condition, &|node| product.pairs[node as usize].0)
+        Shape::General => false,
+    };
+    let Product { graph, condition, pairs } = &Product::new(states, branch);
+    (is_certain || is_met(graph, condition))
+        .then(|| Lasso::find(graph, condition, &|node| pairs[node as usize].0, states.words()))
 }

@@ -14,6 +14,9 @@ use super::condition::{Census, Condition};
 use super::graph::{Graph, Node};
 use super::marks::MarkSet;
 
+/// A depth-first path jumps about in memory. Where the way ahead is known, edges are fetched so many nodes early.
+const LOOKAHEAD: usize = 8;
+
 const UNVISITED: u32 = 0;
 /// In a finished component, or out of bounds.
 const CLOSED: u32 = u32::MAX;
@@ -102,7 +105,9 @@ impl<'g> Splitter<'g> {
         self.open.push(node);
         let rank = self.open.len() as u32;
         self.ranks[node as usize] = rank;
-        Frame { node, rank, low: rank, edges: self.graph.span(node) }
+        let edges = self.graph.span(node);
+        self.graph.prefetch_edges(&edges);
+        Frame { node, rank, low: rank, edges }
     }
 
     fn split(
@@ -118,6 +123,7 @@ impl<'g> Splitter<'g> {
         let mut frame = self.enter(root);
         loop {
             while let Some(edge) = self.graph.next_edge(&mut frame.edges) {
+                self.graph.prefetch_span(edge.target);
                 let rank = if avoided.meets(edge.marks) { CLOSED } else { self.rank(edge.target) };
                 if rank == UNVISITED {
                     let child = self.enter(edge.target);
@@ -132,6 +138,9 @@ impl<'g> Splitter<'g> {
                 self.ranks[frame.node as usize] = frame.low;
             }
             let Some(parent) = self.path.pop() else { return Continue(()) };
+            if let Some(ancestor) = self.path.iter().nth_back(LOOKAHEAD) {
+                self.graph.prefetch_edges(&ancestor.edges);
+            }
             frame = Frame { low: parent.low.min(frame.low), ..parent };
         }
     }
@@ -167,7 +176,11 @@ impl<'g> Splitter<'g> {
     #[inline]
     fn take_census(&mut self, start: usize, avoided: &MarkSet) -> bool {
         let mut has_edge = false;
-        for &node in &self.open[start..] {
+        for (index, &node) in self.open.iter().enumerate().skip(start) {
+            if let Some(&far) = self.open.get(index + 2 * LOOKAHEAD) {
+                self.graph.prefetch_span(far);
+                self.graph.prefetch_edges(&self.graph.span(self.open[index + LOOKAHEAD]));
+            }
             for edge in self.graph.edges(node) {
                 if self.rank(edge.target) != CLOSED && !avoided.meets(edge.marks) {
                     let Census { on_some, on_all } = &mut self.census;

@@ -51,43 +51,52 @@ impl<'a, 'm, M: Model> Witness<'a, 'm, M> {
     pub fn explain(mut self, lasso: &Lasso) -> Failure<M::Word, M::Error> {
         let brisk = lasso.brisk();
         let attempts = [Footing::Successor, Footing::Kept].map(|footing| [(&brisk, footing), (lasso, footing)]);
-        let fault = attempts.into_iter().flatten().find_map(|(lasso, footing)| self.confirm(lasso, footing).err());
+        let mut results = attempts.into_iter().flatten().map(|(lasso, footing)| self.confirm(lasso, footing));
+        let fault = results.find(|fault| !matches!(fault, Fault::Unconfirmed));
         Failure { fault: fault.unwrap_or(Fault::Unconfirmed), trace: Trace { steps: self.steps, is_whole: true } }
     }
 
-    /// `Ok` if the lasso cannot be replayed, or is no counterexample. Leaves its trace in `steps`.
-    fn confirm(&mut self, lasso: &Lasso, footing: Footing) -> Result<(), Fault<M::Error>> {
-        self.steps.clear();
-        let Some(state) = lasso.hops().next().and_then(|hop| self.kept_state(hop.from)) else { return Ok(()) };
-        self.steps.push(Step { action: None, state });
-        let mut letters = Vec::new();
-        for hop in lasso.hops() {
-            let Some((mut step, letter)) = self.take(hop)? else { return Ok(()) };
-            if footing == Footing::Kept {
-                let Some(state) = self.kept_state(hop.to) else { return Ok(()) };
-                step.state = state;
-            }
-            self.steps.push(step);
-            letters.push(letter);
-        }
+    /// Leaves the lasso's trace in `steps`.
+    fn confirm(&mut self, lasso: &Lasso, footing: Footing) -> Fault<M::Error> {
+        let letters = match self.follow(lasso, footing) {
+            Ok(letters) => letters,
+            Err(fault) => return fault,
+        };
         let ending = match self.steps.pop().and_then(|back| back.action) {
             Some(action) => Ending::Back { step: lasso.stem.len(), action },
             None if lasso.is_finite => Ending::Finite,
             None => Ending::Stuttering,
         };
         let checks = Behaviour { letters, back_to: lasso.stem.len() }.violated(self.plan.temporal);
-        if checks.is_empty() { Ok(()) } else { Err(Fault::Temporal { checks, ending }) }
+        if checks.is_empty() { Fault::Unconfirmed } else { Fault::Temporal { checks, ending } }
+    }
+
+    /// Replays every hop into `steps`, including the one that closes the cycle.
+    fn follow(&mut self, lasso: &Lasso, footing: Footing) -> Result<Vec<Letter>, Fault<M::Error>> {
+        self.steps.clear();
+        let state = lasso.hops().next().and_then(|hop| self.kept_state(hop.from)).ok_or(Fault::Unconfirmed)?;
+        self.steps.push(Step { action: None, state });
+        let mut letters = Vec::new();
+        for hop in lasso.hops() {
+            let (mut step, letter) = self.take(hop)?;
+            if footing == Footing::Kept {
+                step.state = self.kept_state(hop.to).ok_or(Fault::Unconfirmed)?;
+            }
+            self.steps.push(step);
+            letters.push(letter);
+        }
+        Ok(letters)
     }
 
     /// Follows a hop from the last of the steps. Of several successors that fit, one with the hop's marks is preferred.
-    fn take(&mut self, hop: &Hop) -> Result<Option<Taken<M>>, Fault<M::Error>> {
+    fn take(&mut self, hop: &Hop) -> Result<Taken<M>, Fault<M::Error>> {
         let from = &self.steps.last().expect("the initial state is there").state;
         let mut arrivals = Vec::new();
         if hop.moves() {
             arrivals = self.replay.arrivals(Some(from), self.steps.len(), self.fingerprints[hop.to as usize]);
             arrivals.retain(|arrival| arrival.state != *from);
             if arrivals.is_empty() {
-                return Ok(None);
+                return Err(Fault::Unconfirmed);
             }
         }
         let targets: Vec<_> = arrivals.iter().map(|arrival| &arrival.state[..]).collect();
@@ -105,7 +114,7 @@ impl<'a, 'm, M: Model> Witness<'a, 'm, M> {
         } else {
             (Step { action: None, state: from.clone() }, 0)
         };
-        Ok(Some((step, Letter { step: atoms.step(row).to_vec(), state: atoms.state })))
+        Ok((step, Letter { step: atoms.step(row).to_vec(), state: atoms.state }))
     }
 
     /// The state that the search explored as this node.

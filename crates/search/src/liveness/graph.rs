@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use prefetch_index::prefetch_index;
+
 use super::marks::{MOVES, has};
 
 /// In the graph of states, these count from 0 in search order.
@@ -84,6 +86,18 @@ impl Graph {
     pub fn edge(&self, at: usize) -> Edge<'_> {
         let cells = &self.cells[at..at + 1 + self.words];
         Edge { at, target: cells[0], marks: &cells[1..] }
+    }
+
+    #[inline]
+    pub fn prefetch_span(&self, node: Node) {
+        prefetch_index(&self.bounds, node as usize);
+    }
+
+    /// Fetches both ends, which is all of most spans.
+    #[inline]
+    pub fn prefetch_edges(&self, span: &Range<usize>) {
+        prefetch_index(&self.cells, span.start);
+        prefetch_index(&self.cells, span.end.saturating_sub(1));
     }
 
     /// Takes the first edge off a span.

@@ -12,6 +12,10 @@ use super::condition::Condition;
 use super::graph::{Edge, Graph, NO_NODE, Node};
 use super::marks::{MOVES, MarkSet, add_all, has};
 
+/// Several first steps of a cycle are tried, as long as the tries together cover no more than so many nodes.
+const NODES_TO_SPEND_ON_TRIES: usize = 1 << 16;
+const MOST_TRIES: usize = 8;
+
 /// An edge of the graph of states.
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Hop {
@@ -48,7 +52,7 @@ impl Lasso {
             Hop { from: state_of(from), to: state_of(edge.target), marks: edge.marks[..words].to_vec() }
         };
         let stem = paths.path_to(arena.entry).into_iter().map(hop).collect();
-        let cycle = arena.cycle(&mut paths, condition).into_iter().map(hop).collect();
+        let cycle = arena.short_cycle(&mut paths, condition).into_iter().map(hop).collect();
         Self { stem, cycle, is_finite: false }.tightened()
     }
 
@@ -113,14 +117,36 @@ fn nearest_arena(graph: &Graph, condition: &Condition, avoided: MarkSet, lengths
 type Link = (Node, usize);
 
 impl Arena {
-    fn cycle(&self, paths: &mut Paths, condition: &Condition) -> Vec<Link> {
+    fn short_cycle(&self, paths: &mut Paths, condition: &Condition) -> Vec<Link> {
         let graph = paths.graph;
         let mut is_inside = vec![false; graph.len() as usize];
         self.nodes.iter().for_each(|&node| is_inside[node as usize] = true);
         let is_allowed =
             |edge: Edge| is_inside.get(edge.target as usize) == Some(&true) && !self.avoided.meets(edge.marks);
-        let (mut cycle, mut taken, mut here) = (Vec::new(), vec![0; graph.words()], self.entry);
+        let first_edges = graph.edges(self.entry).filter(|&edge| edge.moves() && is_allowed(edge));
+        let tries = first_edges
+            .map(|edge| vec![(self.entry, edge.at)])
+            .take(MOST_TRIES.min(NODES_TO_SPEND_ON_TRIES / self.nodes.len()));
+        let cycles =
+            [Vec::new()].into_iter().chain(tries).map(|start| self.cycle(start, paths, condition, &is_allowed));
+        cycles.min_by_key(|cycle| cycle.iter().filter(|link| graph.edge(link.1).moves()).count()).expect("one is tried")
+    }
+
+    /// A cycle from the entry that starts with this `leg`.
+    fn cycle(
+        &self,
+        mut leg: Vec<Link>,
+        paths: &mut Paths,
+        condition: &Condition,
+        is_allowed: &impl Fn(Edge) -> bool,
+    ) -> Vec<Link> {
+        let (mut cycle, mut taken, mut here) = (Vec::new(), vec![0; paths.graph.words()], self.entry);
         loop {
+            for edge in leg.iter().map(|link| paths.graph.edge(link.1)) {
+                add_all(&mut taken, edge.marks);
+                here = edge.target;
+            }
+            cycle.append(&mut leg);
             let wanted = condition.wanted(&taken, &self.marks);
             let is_homeward = wanted.is_empty();
             if is_homeward && here == self.entry && !cycle.is_empty() {
@@ -128,11 +154,8 @@ impl Arena {
             }
             let is_goal = |edge: Edge| if is_homeward { edge.target == self.entry } else { wanted.meets(edge.marks) };
             let last = paths.explore(here..here + 1, is_allowed, is_goal).expect("a component is connected");
-            for (from, at) in paths.path_to(last.0).into_iter().chain([last]) {
-                add_all(&mut taken, graph.edge(at).marks);
-                here = graph.edge(at).target;
-                cycle.push((from, at));
-            }
+            leg = paths.path_to(last.0);
+            leg.push(last);
         }
     }
 }

@@ -27,6 +27,8 @@ mod plan;
 mod product;
 mod record;
 mod tableau;
+#[cfg(test)]
+mod tests;
 
 use std::ops::ControlFlow::Continue;
 

@@ -95,18 +95,21 @@ impl Tableau {
     }
 
     fn ways_of_all(&self, terms: &[TermId], marks: &[u32]) -> Vec<Way> {
-        terms.iter().fold(vec![Way::new()], |ways, &term| both(&ways, &self.ways(term, marks)))
+        let (forced, open): (Vec<_>, Vec<_>) =
+            terms.iter().map(|&term| self.ways(term, marks)).partition(|ways| ways.len() == 1);
+        open.iter().fold(vec![union(forced.iter().flatten())], |ways, other| both(&ways, other))
     }
 }
 
+fn union<'w>(ways: impl IntoIterator<Item = &'w Way>) -> Way {
+    let mut union: Way = ways.into_iter().flatten().copied().collect();
+    union.sort_unstable();
+    union.dedup();
+    union
+}
+
 fn both(left: &[Way], right: &[Way]) -> Vec<Way> {
-    let union = |left: &Way, right: &Way| {
-        let mut way = [&left[..], right].concat();
-        way.sort_unstable();
-        way.dedup();
-        way
-    };
-    least(left.iter().flat_map(|left| right.iter().map(|right| union(left, right))))
+    least(left.iter().flat_map(|left| right.iter().map(move |right| union([left, right]))))
 }
 
 /// The ways that do not include another.
