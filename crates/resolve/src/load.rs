@@ -7,7 +7,7 @@ use primed_syntax::{Diagnostic, FileId, Sources, parse_modules};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::imports::instantiated_modules;
-use crate::library::{self, LIBRARY, LibraryModule};
+use crate::library::{self, LibraryModule};
 use crate::{Loader, did_you_mean, with_stack};
 
 pub(crate) struct Loaded {
@@ -178,7 +178,7 @@ impl Reader<'_> {
             let parsed = self.bundled.remove(index);
             return Ok(self.add_file(parsed, None));
         } else {
-            let known = LIBRARY.iter().map(|it| it.name).chain(self.bundled.iter().map(|it| &*it.module.name.text));
+            let known = library::all().map(|it| it.name).chain(self.bundled.iter().map(|it| &*it.module.name.text));
             let help = did_you_mean(name, known)
                 .unwrap_or_else(|| format!("put `{name}.tla` beside the spec, or add its folder to the search path"));
             let error = Diagnostic::error("unknown-module", *span, format!("cannot find the module `{name}`"));

@@ -7,6 +7,7 @@ mod integers;
 pub mod language;
 mod sequences;
 mod tlc;
+mod tlc_ext;
 
 use bumpalo::Bump;
 use primed_resolve::Level;
@@ -24,6 +25,7 @@ pub fn of_module(name: &str) -> &'static [Native] {
         "Sequences" => &sequences::SEQUENCES,
         "Bags" => &bags::BAGS,
         "TLC" => &tlc::TLC,
+        "TLCExt" => &tlc_ext::TLC_EXT,
         _ => &[],
     }
 }

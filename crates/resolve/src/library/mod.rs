@@ -1,5 +1,7 @@
 //! The modules that need no file.
 
+mod tooling;
+
 /// A built-in module. The evaluator supplies most operators natively, by module and operator name.
 pub(crate) struct LibraryModule {
     pub name: &'static str,
@@ -8,7 +10,7 @@ pub(crate) struct LibraryModule {
     pub ranked_words: &'static str,
 }
 
-pub(crate) const LIBRARY: &[LibraryModule] = &[
+const STANDARD: &[LibraryModule] = &[
     LibraryModule {
         name: "Naturals",
         text: include_str!("Naturals.tla"),
@@ -53,6 +55,10 @@ pub(crate) const LIBRARY: &[LibraryModule] = &[
     },
 ];
 
+pub(crate) fn all() -> impl Iterator<Item = &'static LibraryModule> {
+    [STANDARD, tooling::TOOLING].into_iter().flatten()
+}
+
 pub(crate) fn find(name: &str) -> Option<&'static LibraryModule> {
-    LIBRARY.iter().find(|module| module.name == name)
+    all().find(|module| module.name == name)
 }

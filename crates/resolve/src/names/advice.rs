@@ -4,7 +4,7 @@ use primed_syntax::ast::{Definition, Module, Name, Unit};
 use primed_syntax::{Diagnostic, FileId, Span, parse_modules};
 
 use super::Resolver;
-use crate::library::LIBRARY;
+use crate::library;
 use crate::{ModuleId, did_you_mean};
 
 /// Advice takes a search through every name, so a flood of errors gets it only at the start.
@@ -58,7 +58,7 @@ fn library_advice(name: &str) -> Option<String> {
     let defines = |text| {
         parse_modules(FileId::default(), text).is_ok_and(|file| introduction(&file.modules[0].module, name).is_some())
     };
-    let module = LIBRARY.iter().find(|module| defines(module.text))?;
+    let module = library::all().find(|module| defines(module.text))?;
     Some(format!("add `{}` to the EXTENDS list", module.name))
 }
 
