@@ -5,6 +5,7 @@ use std::cell::Cell;
 use crate::arena::{Reader, Writer};
 use crate::hash::Hasher;
 use crate::node::{Header, flags};
+use crate::store::Index;
 use crate::{Error, Kind, MAX_LEN, Node, Result, Store, Value, View};
 
 const RECENT_NODES: usize = 1 << 16;
@@ -39,6 +40,7 @@ pub struct Heap<'s> {
     store: &'s Store,
     reader: Reader<'s>,
     writer: Writer<'s>,
+    index: Index<'s>,
     pub(crate) hasher: Hasher,
     /// Direct-mapped by hash, in front of the store's index.
     recent_nodes: Box<[Value; RECENT_NODES]>,
@@ -57,6 +59,7 @@ impl<'s> Heap<'s> {
             store,
             reader: store.arena.reader(),
             writer: store.arena.writer(),
+            index: store.index(),
             hasher: store.hasher,
             recent_nodes: bytemuck::zeroed_box(),
             recent_results: bytemuck::zeroed_box(),
@@ -270,8 +273,7 @@ impl<'s> Heap<'s> {
         };
         let recent = &mut self.recent_nodes[header.hash as usize % RECENT_NODES];
         if !matches(*recent) {
-            *recent =
-                self.store.shard(header.hash).find_or_add(header.hash, matches, || self.writer.write(header, items));
+            *recent = self.index.find_or_add(header.hash, matches, || self.writer.write(header, items));
         }
         *recent
     }
@@ -285,7 +287,7 @@ impl<'s> Heap<'s> {
 
     #[inline(never)]
     fn find_plain_in_store(&mut self, hash: u64, extra: Value) -> Option<Value> {
-        let found = self.store.shard(hash).find(hash, |candidate| is_plain_match(self.at(candidate), hash, extra))?;
+        let found = self.index.find(hash, |candidate| is_plain_match(self.at(candidate), hash, extra))?;
         self.recent_nodes[hash as usize % RECENT_NODES] = found;
         Some(found)
     }

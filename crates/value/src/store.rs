@@ -1,8 +1,8 @@
 //! What all threads share: the nodes, the index that finds a node by its hash, and the ranked texts.
 
 use std::io;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -48,7 +48,7 @@ impl Store {
             arena: Arena::new()?,
             hasher: Hasher::new(options.seed),
             max_set_size: options.max_set_size.min(crate::MAX_LEN),
-            shards: (0..SHARDS).map(|_| Shard::default()).collect(),
+            shards: (0..SHARDS).map(|_| Shard::new()).collect(),
             texts: RwLock::default(),
             is_concurrent: AtomicBool::new(false),
         })
@@ -106,50 +106,69 @@ impl Store {
         Ok(rank as u32)
     }
 
-    #[inline]
-    pub(crate) fn shard(&self, hash: u64) -> &Shard {
-        &self.shards[(hash >> 24) as usize % SHARDS]
+    pub(crate) fn index(&self) -> Index<'_> {
+        Index { shards: &self.shards, tables: std::array::from_fn(|shard| self.shards[shard].lock().table.clone()) }
     }
 }
 
-/// Open-addressed tables of nodes: read without a lock, written under one.
-///
-/// A table that fills up is copied to the next, and stays for the readers that are still in it. They may miss a new
-/// node there, so a miss counts only under the lock.
-#[derive(Default)]
-pub(crate) struct Shard {
-    /// A slot holds the upper half of a hash, then a handle.
-    tables: [OnceLock<Box<[AtomicU64]>>; 24],
-    current: AtomicUsize,
-    count: WriterLine,
-}
+/// Open-addressed. A slot holds the upper half of a hash, then a handle.
+type Table = Arc<[AtomicU64]>;
 
-/// Keeps the lock off the cache lines that readers use.
-#[derive(Default)]
+/// Aligned, so that each lock has a cache line to itself.
 #[repr(align(64))]
-struct WriterLine(Mutex<usize>);
+struct Shard(Mutex<Filling>);
+
+struct Filling {
+    table: Table,
+    count: usize,
+}
 
 impl Shard {
-    #[inline]
-    pub fn find(&self, hash: u64, matches: impl Fn(Value) -> bool) -> Option<Value> {
-        probe(self.tables[self.current.load(Ordering::Acquire)].get()?, hash, matches).ok()
+    fn new() -> Self {
+        Self(Mutex::new(Filling { table: empty_table(FIRST_TABLE_SLOTS), count: 0 }))
     }
 
-    pub fn find_or_add(&self, hash: u64, matches: impl Fn(Value) -> bool, make: impl FnOnce() -> Value) -> Value {
-        let mut count = self.count.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let current = self.current.load(Ordering::Relaxed);
-        let table = self.tables[current].get_or_init(|| empty_table(FIRST_TABLE_SLOTS));
-        probe(table, hash, matches).unwrap_or_else(|free| {
+    fn lock(&self) -> MutexGuard<'_, Filling> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// One thread's hold on the tables that find a node by its hash: read without a lock, written under one.
+///
+/// A table that fills up is replaced by a larger copy, and lasts while some thread still reads it. That thread may miss
+/// a new node, so a miss counts only under the lock.
+pub(crate) struct Index<'s> {
+    shards: &'s [Shard],
+    tables: [Table; SHARDS],
+}
+
+impl Index<'_> {
+    #[inline]
+    pub fn find(&self, hash: u64, matches: impl Fn(Value) -> bool) -> Option<Value> {
+        probe(&self.tables[shard_of(hash)], hash, matches).ok()
+    }
+
+    pub fn find_or_add(&mut self, hash: u64, matches: impl Fn(Value) -> bool, make: impl FnOnce() -> Value) -> Value {
+        let Filling { table, count } = &mut *self.shards[shard_of(hash)].lock();
+        let value = probe(table, hash, matches).unwrap_or_else(|free| {
             let value = make();
             free.store(hash >> 32 << 32 | u64::from(value.0), Ordering::Release);
             *count += 1;
-            if *count > table.len() / 8 * 5 {
-                self.tables[current + 1].get_or_init(|| grown(table));
-                self.current.store(current + 1, Ordering::Release);
-            }
             value
-        })
+        });
+        if *count > table.len() / 4 * 3 {
+            *table = grown(table);
+        }
+        if !Arc::ptr_eq(&self.tables[shard_of(hash)], table) {
+            self.tables[shard_of(hash)] = table.clone();
+        }
+        value
     }
+}
+
+#[inline]
+fn shard_of(hash: u64) -> usize {
+    (hash >> 24) as usize % SHARDS
 }
 
 /// The node, or the free slot where it belongs.
@@ -166,11 +185,11 @@ fn probe(table: &[AtomicU64], hash: u64, matches: impl Fn(Value) -> bool) -> std
     }
 }
 
-fn empty_table(slots: usize) -> Box<[AtomicU64]> {
+fn empty_table(slots: usize) -> Table {
     (0..slots).map(|_| AtomicU64::new(0)).collect()
 }
 
-fn grown(table: &[AtomicU64]) -> Box<[AtomicU64]> {
+fn grown(table: &[AtomicU64]) -> Table {
     let larger = empty_table(table.len() * if table.len() < 1 << 13 { 4 } else { 2 });
     for entry in table.iter().map(|slot| slot.load(Ordering::Relaxed)).filter(|&entry| entry != 0) {
         if let Err(free) = probe(&larger, entry, |_| false) {

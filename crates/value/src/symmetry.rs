@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use crate::heap::Cached;
+use crate::heap::{Cached, cache_index};
 use crate::node::flags;
 use crate::{Error, Heap, Items, Kind, Result, Value, with_stack};
 
@@ -10,9 +10,13 @@ use crate::{Error, Heap, Items, Kind, Result, Value, with_stack};
 const MOST_PERMUTATIONS: usize = 1 << 19;
 /// The words that one thread's cache of orbits may take.
 const ORBIT_CACHE_WORDS: usize = 1 << 19;
+const SINGLES_LOG: u32 = 13;
+/// Once no more than one in this many permutations is left, a new value is hashed under just those.
+const FEW: usize = 3;
+/// A value with no more items than this is likely to recur, so its whole orbit is worth keeping.
+const SMALL_NODE: usize = 4;
 
 /// A group of permutations, and one thread's cache of values' hashes under all of them.
-#[derive(Clone)]
 pub struct Symmetry {
     /// The model values that move.
     members: Vec<Value>,
@@ -24,6 +28,30 @@ pub struct Symmetry {
     orbits: Vec<u64>,
     /// Rows under construction.
     scratch: Vec<u64>,
+    /// Direct-mapped: a large value and one permutation, and the hash of that image.
+    singles: Vec<([Value; 2], u64)>,
+    candidates: Vec<u32>,
+}
+
+/// The copy has empty caches.
+impl Clone for Symmetry {
+    fn clone(&self) -> Self {
+        Self::with_caches(self.members.clone(), self.images.clone(), self.order)
+    }
+}
+
+/// Gives the least hash, and leaves the permutations that give it.
+#[inline(always)]
+fn keep_least(candidates: &mut Vec<u32>, hashes: impl Iterator<Item = (u64, u32)> + Clone) -> u64 {
+    let least = hashes.clone().fold(u64::MAX, |least, (hash, _)| least.min(hash));
+    candidates.resize(hashes.size_hint().0, 0);
+    let mut kept = 0;
+    for (hash, permutation) in hashes {
+        candidates[kept] = permutation;
+        kept += usize::from(hash == least);
+    }
+    candidates.truncate(kept);
+    least
 }
 
 impl Symmetry {
@@ -46,7 +74,14 @@ impl Symmetry {
         let group = close(members.len(), &moves)?;
         let images = (0..members.len()).map(|from| group.iter().map(|image| members[image[from]]).collect()).collect();
         let (members, order) = (members.into_iter().collect(), group.len());
-        Ok(Self { members, images, order, owners: Vec::new(), orbits: Vec::new(), scratch: Vec::new() })
+        Ok(Self::with_caches(members, images, order))
+    }
+
+    fn with_caches(members: Vec<Value>, images: Vec<Vec<Value>>, order: usize) -> Self {
+        let rows = (ORBIT_CACHE_WORDS / order).next_power_of_two().clamp(16, 1 << 15);
+        let (owners, orbits, singles) =
+            (bytemuck::zeroed_vec(rows), vec![0; rows * order], bytemuck::zeroed_vec(1 << SINGLES_LOG));
+        Self { members, images, order, owners, orbits, singles, scratch: Vec::new(), candidates: Vec::new() }
     }
 
     /// The number of permutations.
@@ -60,21 +95,45 @@ impl Symmetry {
 
     /// A fingerprint that two rows share exactly if a permutation maps one to the other.
     ///
-    /// It is the least of the fingerprints of all the images, which are never built: a value's hash under every
-    /// permutation follows from its items' hashes under every permutation.
-    pub fn fingerprint(&mut self, heap: &Heap<'_>, row: &[Value]) -> u64 {
-        self.scratch.clear();
-        self.scratch.resize(self.order, 0);
-        let mut fixed = 0u64;
-        for (position, &value) in row.iter().enumerate() {
-            if heap.flags(value) & flags::MODEL_VALUES == 0 {
-                fixed = fixed.wrapping_add(heap.fingerprint_term(position, value));
+    /// It is that of the image whose hashes are least, value by value. Images are never built: a value's hash under a
+    /// permutation follows from its items' hashes. Each value leaves fewer permutations in the running, so those that
+    /// are often new should come last.
+    pub fn fingerprint(&mut self, heap: &Heap<'_>, row: impl IntoIterator<Item = Value>) -> u64 {
+        let (mut candidates, mut is_whole_group) = (std::mem::take(&mut self.candidates), true);
+        let mut sum = 0u64;
+        for (position, value) in row.into_iter().enumerate() {
+            let least = if heap.flags(value) & flags::MODEL_VALUES == 0 {
+                heap.hash(value)
+            } else if std::mem::take(&mut is_whole_group) {
+                let orbit = self.orbit(heap, value);
+                keep_least(&mut candidates, self.orbits[orbit..][..self.order].iter().copied().zip(0..))
+            } else if let [only] = candidates[..] {
+                self.image_hash(heap, value, only as usize)
             } else {
-                self.add_terms(heap, 0, value, |hash| heap.hasher.entry(position as u64, hash));
-            }
+                let running = smallvec::SmallVec::<[u32; 32]>::from_slice(&candidates);
+                if running.len() * FEW <= self.order && !self.has_orbit(value) {
+                    let hashes: smallvec::SmallVec<[_; 16]> =
+                        running.iter().map(|&each| (self.image_hash(heap, value, each as usize), each)).collect();
+                    keep_least(&mut candidates, hashes.iter().copied())
+                } else {
+                    let orbit = self.orbit(heap, value);
+                    keep_least(&mut candidates, running.iter().map(|&each| (self.orbits[orbit + each as usize], each)))
+                }
+            };
+            sum = sum.wrapping_add(heap.hashed_term(position, least));
         }
-        // The least of many hashes leans to small numbers, so it is mixed again.
-        heap.hasher.entry(fixed, self.scratch.iter().copied().min().unwrap_or_default())
+        self.candidates = candidates;
+        sum
+    }
+
+    #[inline]
+    fn row_of(&self, value: Value) -> usize {
+        cache_index(value, value, 16) & (self.owners.len() - 1)
+    }
+
+    #[inline]
+    fn has_orbit(&self, value: Value) -> bool {
+        self.owners[self.row_of(value)] == value
     }
 
     /// Adds a term for each image of the value to the scratch row at `sums`.
@@ -87,21 +146,21 @@ impl Symmetry {
     }
 
     /// Where in `orbits` the hashes of the value's images are, until the next call.
-    #[inline]
+    #[inline(always)]
     fn orbit(&mut self, heap: &Heap<'_>, value: Value) -> usize {
-        if self.owners.is_empty() {
-            let rows = (ORBIT_CACHE_WORDS / self.order).next_power_of_two().clamp(16, 1 << 16);
-            (self.owners, self.orbits) = (vec![Value::NONE; rows], vec![0; rows * self.order]);
+        if !self.has_orbit(value) {
+            self.add_orbit(heap, value);
         }
-        let row = (u64::from(value.0).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize & (self.owners.len() - 1);
-        if self.owners[row] != value {
-            let start = self.scratch.len();
-            with_stack(|| self.push_orbit(heap, value));
-            self.orbits[row * self.order..][..self.order].copy_from_slice(&self.scratch[start..]);
-            self.scratch.truncate(start);
-            self.owners[row] = value;
-        }
-        row * self.order
+        self.row_of(value) * self.order
+    }
+
+    #[inline(never)]
+    fn add_orbit(&mut self, heap: &Heap<'_>, value: Value) {
+        let (start, row) = (self.scratch.len(), self.row_of(value));
+        with_stack(|| self.push_orbit(heap, value));
+        self.orbits[row * self.order..][..self.order].copy_from_slice(&self.scratch[start..]);
+        self.scratch.truncate(start);
+        self.owners[row] = value;
     }
 
     fn push_orbit(&mut self, heap: &Heap<'_>, value: Value) {
@@ -147,8 +206,32 @@ impl Symmetry {
     }
 
     /// The hash of a value's image.
+    #[inline]
     pub fn image_hash(&mut self, heap: &Heap<'_>, value: Value, permutation: usize) -> u64 {
-        if permutation == 0 || heap.flags(value) & flags::MODEL_VALUES == 0 {
+        let Some(node) = heap.node(value).filter(|node| node.items.len() > SMALL_NODE && node.has(flags::MODEL_VALUES))
+        else {
+            return self.item_hash(heap, value, permutation);
+        };
+        let (key, slot) =
+            ([value, Value::count(permutation)], cache_index(value, Value::count(permutation), SINGLES_LOG));
+        if self.singles[slot].0 != key {
+            let hasher = heap.hasher;
+            let terms = node.items.iter().enumerate().map(|(index, &item)| {
+                match (node.kind(), self.item_hash(heap, item, permutation)) {
+                    (Kind::Set, hash) => hasher.element(hash),
+                    (Kind::Tuple, hash) => hasher.entry(index as u64, hash),
+                    (_, hash) => hasher.entry(self.item_hash(heap, heap.key(node, index), permutation), hash),
+                }
+            });
+            self.singles[slot] = (key, terms.fold(hasher.empty(node.kind()), u64::wrapping_add));
+        }
+        self.singles[slot].1
+    }
+
+    /// Likewise, for a value that is likely to be met under other permutations too.
+    #[inline(always)]
+    fn item_hash(&mut self, heap: &Heap<'_>, value: Value, permutation: usize) -> u64 {
+        if !self.has_orbit(value) && heap.flags(value) & flags::MODEL_VALUES == 0 {
             return heap.hash(value);
         }
         let orbit = self.orbit(heap, value);

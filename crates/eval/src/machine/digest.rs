@@ -119,7 +119,7 @@ impl<'s> Variable<'s> {
         let value = machine.slots[self.slot as usize];
         let start = stride.map(|stride| {
             let table = &mut machine.memos[self.table];
-            let start = table.claim(&[value], Rows { stride, gain: 4 }, &mut machine.memo_budget);
+            let start = table.claim(&[value], Rows { stride, gain: 8 }, &mut machine.memo_budget);
             table.words[start..start + stride - 1].fill(Value::NONE);
             start
         });

@@ -90,8 +90,10 @@ impl Memo {
     fn review(&mut self, key_len: usize, Rows { stride, gain }: Rows, budget: &mut usize) {
         let (hits, misses) = (std::mem::take(&mut self.hits), std::mem::take(&mut self.misses));
         let rows = self.words.len() / stride;
+        // A table that outgrows the processor's caches is slower than a cheap expression.
+        let most_rows = (gain as usize).saturating_pow(2).saturating_mul(256).min(MOST_ROWS);
         let larger = (4 * rows).max(FIRST_ROWS);
-        let may_grow = larger == FIRST_ROWS || larger <= MOST_ROWS && larger * stride <= MOST_WORDS.min(*budget);
+        let may_grow = larger == FIRST_ROWS || larger <= most_rows && larger * stride <= MOST_WORDS.min(*budget);
         // A miss costs a look-up, a write and what it pushes out of the processor's cache.
         if (misses >= JUDGED_MISSES || !may_grow)
             && u64::from(hits) * u64::from(gain) < u64::from(hits) + 3 * u64::from(misses)

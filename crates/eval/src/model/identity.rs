@@ -1,5 +1,7 @@
 //! Which states count as the same: fingerprints, under SYMMETRY and VIEW.
 
+use std::sync::{Arc, OnceLock};
+
 use primed_syntax::config::{Config, Name};
 use primed_value::{Heap, Items, Symmetry, Value, symbolic};
 
@@ -23,6 +25,8 @@ enum View<'s> {
 pub struct Identity<'s> {
     view: View<'s>,
     symmetry: Option<Symmetry>,
+    /// In which the symmetry takes the variables. All workers share it.
+    order: Arc<OnceLock<Vec<usize>>>,
     /// Where the configuration names the symmetry.
     site: &'s Site<'s>,
     /// What each variable of the state being expanded adds to its fingerprint, and their sum.
@@ -41,7 +45,10 @@ impl<'s> Builder<'s> {
         };
         let span = config.symmetry.as_ref().map(|name| name.span).unwrap_or_default();
         let site = self.arena.alloc(Site { span, within: None });
-        Ok((Identity { view, symmetry, site, terms: vec![0; self.spec.variables.len()], sum: 0 }, node))
+        Ok((
+            Identity { view, symmetry, order: Arc::default(), site, terms: vec![0; self.spec.variables.len()], sum: 0 },
+            node,
+        ))
     }
 
     fn symmetry(&mut self, name: &Name) -> Result<Symmetry, Error> {
@@ -116,13 +123,14 @@ impl<'s> Identity<'s> {
                 View::Whole => unreachable!("the caller handles it"),
             };
         };
+        let order = self.order.get_or_init(|| hashing_order(&machine.heap, state, &self.view));
         if let View::Whole = self.view {
-            return Ok(symmetry.fingerprint(&machine.heap, state));
+            return Ok(symmetry.fingerprint(&machine.heap, order.iter().map(|&position| state[position])));
         }
         let state = Items::from_slice(state);
         let View::Computed(view) = &self.view else {
             let View::Variables(positions) = &self.view else { unreachable!("handled above") };
-            return partial_fingerprint(symmetry, &mut machine.heap, &state, positions)
+            return partial_fingerprint(symmetry, &mut machine.heap, &state, positions, order)
                 .map_err(|error| machine.fail(error, self.site));
         };
         // TLC views the least image of the whole state, so what the view hides has a say in which image that is.
@@ -147,6 +155,7 @@ fn partial_fingerprint(
     heap: &mut Heap<'_>,
     state: &[Value],
     positions: &[usize],
+    order: &[usize],
 ) -> primed_value::Result<u64> {
     let (mut visible, mut has_no_say) = (Items::new(), true);
     for (position, &value) in state.iter().enumerate() {
@@ -168,7 +177,15 @@ fn partial_fingerprint(
             return Ok(of_whole);
         }
     }
-    Ok(symmetry.fingerprint(heap, &visible))
+    Ok(symmetry.fingerprint(heap, order.iter().map(|&position| state[position])))
+}
+
+/// The visible variables, with those that start empty last: they tend to collect messages, and so to be often new.
+fn hashing_order(heap: &Heap<'_>, first_state: &[Value], view: &View<'_>) -> Vec<usize> {
+    let mut order =
+        if let View::Variables(positions) = view { positions.clone() } else { (0..first_state.len()).collect() };
+    order.sort_by_key(|&position| heap.node(first_state[position]).is_some_and(|node| node.items.is_empty()));
+    order
 }
 
 fn sum(terms: impl Iterator<Item = u64>) -> u64 {
