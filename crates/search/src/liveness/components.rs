@@ -1,9 +1,9 @@
 //! Finds the strongly connected components in which a cycle through every edge meets a condition.
 //!
-//! One cycle can take all the edges of a component, so it is enough to look at their marks together. If those fall short
-//! only by including banned ones, the banned edges are left out and the component is split again (the method of Emerson
-//! and Lei). Every cycle that meets the condition lies in some component that is found. An edge is visited twice a
-//! round, and there is at most one more round than there are strong fairness conditions.
+//! One cycle can take all the edges of a component, so it is enough to look at their marks together. If those fall
+//! short only by including banned ones, the banned edges are left out and the component is split again (the method of
+//! Emerson and Lei). Every cycle that meets the condition lies in some component that is found. An edge is visited
+//! twice a round, and there is at most one more round than there are strong fairness conditions.
 //!
 //! Splitting is Tarjan's algorithm on explicit stacks, with one number for each node.
 

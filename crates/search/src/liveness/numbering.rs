@@ -1,6 +1,7 @@
 //! Finds a state's node by its fingerprint. The seen set cannot: it keeps no numbers, to stay small.
 //!
-//! An open-addressed table, indexed by a fingerprint's high bits. It is used in bulk, so that slots can be fetched ahead.
+//! An open-addressed table, indexed by a fingerprint's high bits. It is used in bulk, so that slots can be fetched
+//! ahead.
 
 use prefetch_index::prefetch_index;
 

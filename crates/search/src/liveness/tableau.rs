@@ -2,8 +2,8 @@
 //!
 //! A *stage* is a set of subformulas that the rest of the behaviour owes. Given the marks of an edge, each unfolds by
 //! `[]f = f /\ next []f` and `<>f = f \/ next <>f` into the ways to meet it. A way that owes more than another is
-//! dropped, so there is seldom more than one. Putting off a `<>f` is recorded, and a run is accepted if it puts none off
-//! for ever. (This is Couvreur's construction, a letter at a time.)
+//! dropped, so there is seldom more than one. Putting off a `<>f` is recorded, and a run is accepted if it puts none
+//! off for ever. (This is Couvreur's construction, a letter at a time.)
 //!
 //! The number of stages can be exponential in the size of the formula.
 

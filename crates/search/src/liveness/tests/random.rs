@@ -185,7 +185,9 @@ fn compare(seed: u64) {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Config::default() })]
+    #![proptest_config(Config {
+        rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Config::default()
+    })]
 
     /// `PROPTEST_CASES` sets how many rounds.
     #[test]
