@@ -38,7 +38,7 @@ impl<'s> Meanings<'s> {
     pub fn new(spec: &'s Spec, config: &Config, heap: &mut Heap<'_>) -> Result<Self, Error> {
         let mut meanings = Self { spec, table: FxHashMap::default() };
         for module in &spec.modules {
-            for native in natives::of_module(&module.name) {
+            for native in natives::of_module(module) {
                 if let Some(&Symbol::Def(def)) = module.scope.get(native.name)
                     && spec[def].params.len() == native.arity
                 {

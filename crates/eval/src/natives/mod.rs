@@ -1,8 +1,9 @@
 //! Operators that are written in Rust: those of the language, and those of library modules.
 //!
-//! An entry in a module's table replaces the definition of that name in any module of that name.
+//! An override replaces the definition of that name in any module of that name; a shortcut only in the built-in one.
 
 mod bags;
+mod community;
 mod integers;
 pub mod language;
 mod sequences;
@@ -17,7 +18,12 @@ pub use self::tlc::{ASSERTION, Effects, text_of};
 use crate::ir::Site;
 use crate::machine::{Callback, Code, Machine};
 
-pub fn of_module(name: &str) -> &'static [Native] {
+pub fn of_module(module: &primed_resolve::Module) -> impl Iterator<Item = &'static Native> {
+    let shortcuts = if module.is_built_in { community::shortcuts(&module.name) } else { &[] };
+    overrides(&module.name).iter().chain(shortcuts)
+}
+
+fn overrides(name: &str) -> &'static [Native] {
     match name {
         "Naturals" => &integers::NATURALS,
         "Integers" => &integers::INTEGERS,
@@ -26,7 +32,7 @@ pub fn of_module(name: &str) -> &'static [Native] {
         "Bags" => &bags::BAGS,
         "TLC" => &tlc::TLC,
         "TLCExt" => &tlc_ext::TLC_EXT,
-        _ => &[],
+        _ => community::overrides(name),
     }
 }
 

@@ -59,7 +59,7 @@ fn tail(machine: &mut Machine<'_>, s: Value) -> Result<Value> {
     Ok(machine.heap.tail(s))
 }
 
-fn concat(machine: &mut Machine<'_>, s: Value, t: Value) -> Result<Value> {
+pub(super) fn concat(machine: &mut Machine<'_>, s: Value, t: Value) -> Result<Value> {
     if s.is_string() {
         let heap = &machine.heap;
         return heap.store().string(&[heap.expect_string(s)?, heap.expect_string(t)?].concat());

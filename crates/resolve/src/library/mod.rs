@@ -1,5 +1,6 @@
 //! The modules that need no file.
 
+mod extensions;
 mod tooling;
 
 /// A built-in module. The evaluator supplies most operators natively, by module and operator name.
@@ -56,7 +57,7 @@ const STANDARD: &[LibraryModule] = &[
 ];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static LibraryModule> {
-    [STANDARD, tooling::TOOLING].into_iter().flatten()
+    [STANDARD, tooling::TOOLING, extensions::COMMUNITY, extensions::PROOFS].into_iter().flatten()
 }
 
 pub(crate) fn find(name: &str) -> Option<&'static LibraryModule> {

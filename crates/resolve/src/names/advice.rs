@@ -58,7 +58,7 @@ fn library_advice(name: &str) -> Option<String> {
     let defines = |text| {
         parse_modules(FileId::default(), text).is_ok_and(|file| introduction(&file.modules[0].module, name).is_some())
     };
-    let module = library::all().find(|module| defines(module.text))?;
+    let module = library::all().find(|module| module.text.contains(name) && defines(module.text))?;
     Some(format!("add `{}` to the EXTENDS list", module.name))
 }
 

@@ -1,0 +1,3 @@
+---- MODULE FiniteSetsExtTheorems_proofs ----
+EXTENDS FiniteSetsExt, Integers, FiniteSets, FiniteSetTheorems, FoldsTheorems, TLAPS, FiniteSetsExtTheorems
+====

@@ -1,0 +1,3 @@
+---- MODULE NaturalsInduction_proofs ----
+EXTENDS Integers, TLAPS, NaturalsInduction
+====

@@ -1,0 +1,3 @@
+---- MODULE QuorumTheorems_proofs ----
+EXTENDS Quorum, Integers, FiniteSetTheorems, FiniteSetsExtTheorems, QuorumTheorems
+====

@@ -1,0 +1,5 @@
+---- MODULE SequenceTheorems_proofs ----
+EXTENDS Sequences, Functions, SequenceTheorems
+LOCAL INSTANCE NaturalsInduction
+LOCAL INSTANCE TLAPS
+====

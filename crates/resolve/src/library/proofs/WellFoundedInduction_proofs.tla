@@ -1,0 +1,3 @@
+---- MODULE WellFoundedInduction_proofs ----
+EXTENDS NaturalsInduction, TLAPS, WellFoundedInduction
+====
