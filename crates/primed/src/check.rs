@@ -35,6 +35,7 @@ pub struct Options {
     /// When temporal properties are checked.
     pub liveness: Schedule,
     pub shortcuts: Shortcuts,
+    pub modes: crate::Modes,
 }
 
 impl Default for Options {
@@ -47,6 +48,7 @@ impl Default for Options {
             as_tlc: false,
             liveness: Schedule::default(),
             shortcuts: Shortcuts::default(),
+            modes: crate::Modes::default(),
         }
     }
 }

@@ -28,17 +28,20 @@
 //! reads files and clocks.
 
 mod check;
+mod modes;
 mod modules;
 mod render;
 mod report;
 mod run;
 
 pub use check::{Check, Options, Source, parse};
+pub use modes::{Dump, Modes};
 pub use modules::{Folders, read};
 pub use primed_eval::Shortcuts;
 pub use primed_report::{Counts, Error as Failure, Event, ExitStatus, Label, Location, Printer, State, Style};
+pub use primed_report::{Covered, DotOptions, ModeEvent};
 pub use primed_resolve::Loader;
-pub use primed_search::Schedule;
+pub use primed_search::{Schedule, Simulation, Strategy};
 pub use primed_syntax::{Diagnostic, Severity, Sources};
 pub use render::render;
 pub use report::{Report, Reporter, Step};

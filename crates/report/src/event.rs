@@ -97,6 +97,7 @@ pub enum Event {
         at: Timestamp,
     },
 
+    OfMode(crate::ModeEvent),
     /// `PrintT` has one value and `Print` two.
     Print {
         values: Vec<String>,
@@ -160,6 +161,7 @@ impl Event {
             }
             Self::TemporalCheckDone { at } => plain(2267, &format!("Finished checking temporal properties at {at}")),
             Self::Success { counts } => plain(2193, &success(counts)),
+            Self::OfMode(event) => return event.messages(style),
             Self::Totals { counts } => return totals(counts),
             Self::Outdegree { mean, minimum, maximum, percentile_95 } => plain(
                 2268,

@@ -19,7 +19,9 @@
 
 mod error;
 mod event;
+mod graph;
 mod message;
+mod modes;
 mod printer;
 mod state;
 mod text;
@@ -28,6 +30,8 @@ mod wrap;
 
 pub use error::{Error, ExitStatus};
 pub use event::{Counts, Event, Rates};
+pub use graph::{Dot, DotOptions, NodeKind, add_conjunct, write_behaviour, write_listed_state};
+pub use modes::{Covered, ModeEvent};
 pub use printer::{Printer, Style};
 pub use state::{Label, Location, State};
 pub use text::Timestamp;

@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use crate::checks::Checks;
 use crate::chunk::{Chunk, Fate, Halt, settle};
+use crate::coverage::{Origin, Recount};
 use crate::crew::Crew;
 use crate::expand::{Collector, Host, Rules};
 use crate::ledger::{Ledger, Scene};
@@ -13,37 +15,21 @@ use crate::replay::Replay;
 use crate::review::Review;
 use crate::seen::Seen;
 use crate::trail::StateId;
-use crate::{Event, Fault, Model, Observer, Outcome, Schedule, Verdict};
+use crate::{Arrival, Audience, Event, Fault, Interest, Model, Options, Outcome, Schedule, Verdict, Worker};
 
-#[derive(Clone, Copy, Debug)]
-pub struct Options {
-    /// The most threads to use, counting the calling one.
-    pub workers: usize,
-    pub check_deadlock: bool,
-    pub liveness: Schedule,
-}
-
-/// Explores the model breadth first, up to its first fault.
-///
-/// The calling thread does its share of evaluation: see [`STACK_BYTES`](crate::STACK_BYTES).
-///
-/// # Panics
-/// If a worker does, on any thread.
-pub fn search<M: Model>(model: &M, options: &Options, observer: &mut dyn Observer) -> Outcome<M::Word, M::Error> {
-    search_with(model, options, Tuning::default(), observer)
-}
-
-pub(crate) fn search_with<M: Model>(
+pub(crate) fn search<M: Model>(
     model: &M,
     options: &Options,
     tuning: Tuning,
-    observer: &mut dyn Observer,
+    observer: &mut dyn Audience<M::Word, M::Error>,
 ) -> Outcome<M::Word, M::Error> {
     let has_effects = model.has_effects();
-    let workers = if has_effects { 1 } else { options.workers.clamp(1, rayon::max_num_threads()) };
+    let workers = options.threads(model);
     let plan = model.temporal().and_then(|temporal| Plan::new(temporal, options.liveness));
     let mut search = Search {
         model,
+        interest: observer.interest(),
+        continues: options.continues,
         observer,
         has_effects,
         check_deadlock: options.check_deadlock,
@@ -70,7 +56,9 @@ type Runs<'q, M> = [Parents<'q, <M as Model>::Word>];
 /// observer's wish.
 struct Search<'m, 'o, M: Model> {
     model: &'m M,
-    observer: &'o mut dyn Observer,
+    observer: &'o mut dyn Audience<M::Word, M::Error>,
+    interest: Interest,
+    continues: bool,
     has_effects: bool,
     check_deadlock: bool,
     tuning: Tuning,
@@ -101,6 +89,7 @@ impl<'o, M: Model> Search<'_, 'o, M> {
 
         let mut queue = Queue::new(self.model.width());
         while self.ledger.counts().queued > 0 {
+            self.observer.coverage(&self.ledger.coverage);
             self.observer.progress(&self.ledger.counts())?;
             if self.schedule == Schedule::Periodic && self.liveness.as_ref().is_some_and(Liveness::is_check_due) {
                 self.check_temporal(false)?;
@@ -165,7 +154,7 @@ impl<'o, M: Model> Search<'_, 'o, M> {
         Rules {
             width: self.model.width(),
             check_deadlock: self.check_deadlock,
-            keeps_seen: !is_initial && self.model.checks_steps(),
+            keeps_seen: !is_initial && (self.model.checks_steps() || self.interest == Interest::Steps),
             burst: if self.has_effects { 1 } else { burst },
         }
     }
@@ -240,12 +229,9 @@ impl<'o, M: Model> Search<'_, 'o, M> {
     /// Reviews and commits the filled chunks.
     fn finish_batch(&mut self, runs: &Runs<M>, is_shared: bool) -> ControlFlow<()> {
         let filled = std::mem::take(&mut self.filled);
-        let review = Review {
-            model: self.model,
-            runs,
-            last_family: self.ledger.last_family,
-            position: self.has_effects.then(|| self.ledger.position()),
-        };
+        let position = self.has_effects.then(|| self.ledger.position());
+        let checks = Checks { model: self.model, position, continues: self.continues };
+        let review = Review { checks, runs, last_family: self.ledger.last_family };
         let mut reviewed = 0;
         if is_shared {
             let chunks = &mut self.chunks[..filled];
@@ -255,19 +241,42 @@ impl<'o, M: Model> Search<'_, 'o, M> {
             reviewed = first_break.filter(needs_order).unwrap_or(filled);
         }
         let (generated, mut committed) = (self.ledger.generated, 0);
-        for (index, chunk) in self.chunks[..filled].iter_mut().enumerate() {
-            if index >= reviewed {
+        let mut flow = Continue(());
+        while committed < filled && flow.is_continue() {
+            if committed >= reviewed {
                 // The commit meets the same fault.
-                let _ = review.run(&mut self.crew.lead.kit().worker, chunk);
+                let _ = review.run(&mut self.crew.lead.kit().worker, &mut self.chunks[committed]);
             }
-            let parents = runs[chunk.run];
+            flow = self.commit(committed, runs[self.chunks[committed].run]);
             committed += 1;
-            if let Err(scene) = self.ledger.commit(chunk, parents) {
-                self.scene = Some(scene);
-                break;
-            }
         }
         self.extend_graph(committed, generated, is_shared)?;
+        flow
+    }
+
+    /// Adds a reviewed chunk to the ledger, and shows it to the audience.
+    fn commit(&mut self, index: usize, parents: Parents<M::Word>) -> ControlFlow<()> {
+        let (chunk, worker) = (&mut self.chunks[index], &mut self.crew.lead.kit().worker);
+        let culprit = chunk.harvest.halt.as_ref().and_then(|halt| halt.candidate);
+        if let Some(culprit) = culprit.filter(|_| !self.has_effects) {
+            recount(worker, chunk, parents, culprit);
+        }
+        self.scene = self.ledger.commit(chunk, parents).err();
+        for halt in std::mem::take(&mut chunk.harvest.tolerated) {
+            let replay = Replay { model: self.model, worker: &mut *worker, position: self.ledger.position() };
+            self.observer.violation(replay.explain(self.ledger.scene(halt, chunk, parents), &self.ledger.trail));
+        }
+        if self.interest != Interest::Nothing {
+            for (index, candidate) in chunk.candidates.iter().enumerate().take(culprit.map_or(usize::MAX, |it| it + 1))
+            {
+                self.observer.arrival(Arrival {
+                    from: candidate.origin.action().map(|action| (parents.id(candidate.parent), action)),
+                    state: chunk.state(index, self.model.width()),
+                    fingerprint: candidate.fingerprint,
+                    welcome: candidate.fate.welcome(),
+                })?;
+            }
+        }
         if self.scene.is_some() { Break(()) } else { Continue(()) }
     }
 
@@ -319,7 +328,25 @@ impl<'o, M: Model> Search<'_, 'o, M> {
         };
         let is_rewound = self.lasso.is_some_and(|lasso| lasso.is_finite);
         let outdegree = if is_rewound { None } else { self.ledger.outdegree() };
-        Outcome { verdict, counts: self.ledger.counts(), outdegree }
+        Outcome { verdict, counts: self.ledger.counts(), outdegree, coverage: self.ledger.coverage, behaviours: 0 }
+    }
+}
+
+/// Cuts a chunk's coverage back to the candidate that failed a check.
+fn recount<W, E>(
+    worker: &mut impl Worker<Word = W, Error = E>,
+    chunk: &mut Chunk<W, E>,
+    parents: Parents<W>,
+    culprit: usize,
+) {
+    let (last, (first, to_skip), is_initial) = (chunk.candidates[culprit], chunk.start, parents.is_root());
+    let coverage = &mut chunk.coverage;
+    coverage.clear();
+    let sink = &mut Recount { coverage, is_initial, origin: Origin::INITIAL, to_skip, to_count: last.generated };
+    for parent in first..=last.parent {
+        sink.origin = Origin::first(is_initial);
+        // Any error comes after the culprit.
+        let _ = if is_initial { worker.initial_states(sink) } else { worker.successors(parents.state(parent), sink) };
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::Fault;
+use crate::coverage::Origin;
 use crate::liveness::Rows;
 use crate::review::Harvest;
 use crate::seen::{Shard, shard_of};
+use crate::{Coverage, Fault, Welcome};
 
 /// How many insertions ahead a bucket is fetched.
 pub(crate) const PREFETCH_DISTANCE: usize = 16;
@@ -19,6 +20,16 @@ pub(crate) enum Fate {
     Refused,
 }
 
+impl Fate {
+    pub fn welcome(self) -> Welcome {
+        match self {
+            Self::New => Welcome::New,
+            Self::Seen | Self::Unsettled => Welcome::Seen,
+            Self::Refused => Welcome::Refused,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Candidate {
     pub fingerprint: u64,
@@ -29,6 +40,7 @@ pub(crate) struct Candidate {
     /// An index into the chunk's parents.
     pub parent: u32,
     pub fate: Fate,
+    pub origin: Origin,
 }
 
 /// A fault, and where in a chunk it was met.
@@ -45,6 +57,10 @@ pub(crate) struct Chunk<W, E> {
     /// Which run of the batch's parents it comes from.
     pub run: usize,
     pub generated: u64,
+    /// Of the generated states. The harvest has the distinct ones.
+    pub coverage: Coverage,
+    /// The parent that it starts in, and how many of that one's states went into earlier chunks.
+    pub start: (u32, u64),
     pub candidates: Vec<Candidate>,
     /// The candidates' states, end to end.
     pub words: Vec<W>,
@@ -60,6 +76,8 @@ impl<W, E> Default for Chunk<W, E> {
         Self {
             run: 0,
             generated: 0,
+            coverage: Coverage::default(),
+            start: (0, 0),
             candidates: Vec::new(),
             words: Vec::new(),
             halt: None,
@@ -75,6 +93,8 @@ impl<W, E> Chunk<W, E> {
     pub fn reset(&mut self, run: usize) {
         self.run = run;
         self.generated = 0;
+        self.coverage.clear();
+        self.start = (0, 0);
         self.candidates.clear();
         self.words.clear();
         self.halt = None;

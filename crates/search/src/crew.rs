@@ -30,9 +30,20 @@ pub(crate) struct Kit<'m, M: Model + 'm> {
 pub(crate) struct Seat<'m, M: Model + 'm> {
     model: &'m M,
     kit: Option<Box<Kit<'m, M>>>,
+    partner: Option<Box<M::Worker<'m>>>,
 }
 
 impl<'m, M: Model> Seat<'m, M> {
+    fn new(model: &'m M) -> Self {
+        Self { model, kit: None, partner: None }
+    }
+
+    /// The kit's worker and a second one.
+    pub fn pair(&mut self) -> [&mut M::Worker<'m>; 2] {
+        let kit = self.kit.get_or_insert_with(|| Self::new_kit(self.model));
+        [&mut kit.worker, self.partner.get_or_insert_with(|| Box::new(self.model.worker()))]
+    }
+
     fn new_kit(model: &'m M) -> Box<Kit<'m, M>> {
         Box::new(Kit { worker: model.worker(), tray: Tray::new(), recorder: Recorder::new() })
     }
@@ -54,7 +65,7 @@ pub(crate) struct Crew<'m, M: Model + 'm> {
 
 impl<'m, M: Model> Crew<'m, M> {
     pub fn new(model: &'m M, size: usize) -> Self {
-        Self { size, lead: Seat { model, kit: None }, spare: None, pool: None, helpers: Vec::new() }
+        Self { size, lead: Seat::new(model), spare: None, pool: None, helpers: Vec::new() }
     }
 
     pub fn size(&self) -> usize {
@@ -66,7 +77,7 @@ impl<'m, M: Model> Crew<'m, M> {
         if self.size > 1 && self.pool.is_none() {
             self.pool = ThreadPoolBuilder::new().num_threads(self.size - 1).stack_size(STACK_BYTES).build().ok();
             self.size = 1 + self.pool.as_ref().map_or(0, ThreadPool::current_num_threads);
-            self.helpers.resize_with(self.size - 1, || Mutex::new(Seat { model: self.lead.model, kit: None }));
+            self.helpers.resize_with(self.size - 1, || Mutex::new(Seat::new(self.lead.model)));
         }
         self.size > 1
     }

@@ -8,6 +8,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
 
 use crate::chunk::{Candidate, Chunk, Fate, Halt};
+use crate::coverage::Origin;
 use crate::liveness::{Plan, Recorder};
 use crate::queue::Parents;
 use crate::seen::Seen;
@@ -48,7 +49,7 @@ impl<W, E> Host<W, E> for &Seen {
 pub(crate) struct Rules {
     pub width: usize,
     pub check_deadlock: bool,
-    /// Whether steps to seen states are checked too.
+    /// Whether steps to seen states are checked or shown too.
     pub keeps_seen: bool,
     /// How many states one expansion may generate before they are checked.
     pub burst: u64,
@@ -62,6 +63,9 @@ pub(crate) struct Collector<'a, W, E, H> {
     parent: u32,
     ordinal: u64,
     drain_at: u64,
+    is_initial: bool,
+    /// Of the last state, which its repeats share.
+    origin: Origin,
     has_successor: bool,
     is_abandoned: bool,
 }
@@ -71,7 +75,19 @@ impl<'a, W: Copy + Eq, E, H: Host<W, E>> Collector<'a, W, E, H> {
     pub fn new(rules: Rules, host: H, tray: &'a mut Tray<W>, chunk: &'a mut Chunk<W, E>) -> Self {
         // An abandoned expansion may have left successors behind.
         tray.clear();
-        Self { rules, host, tray, chunk, parent: 0, ordinal: 0, drain_at: 0, has_successor: false, is_abandoned: false }
+        Self {
+            rules,
+            host,
+            tray,
+            chunk,
+            parent: 0,
+            ordinal: 0,
+            drain_at: 0,
+            is_initial: false,
+            origin: Origin::INITIAL,
+            has_successor: false,
+            is_abandoned: false,
+        }
     }
 
     /// Expands the parents up to the first fault, which is left in the chunk. Breaks only if the host does.
@@ -84,10 +100,11 @@ impl<'a, W: Copy + Eq, E, H: Host<W, E>> Collector<'a, W, E, H> {
         plan: Option<&Plan>,
     ) -> ControlFlow<()> {
         let plan = plan.filter(|_| !parents.is_root());
+        self.is_initial = parents.is_root();
         for parent in 0..parents.count {
             (self.parent, self.ordinal, self.drain_at) = (parent, 0, self.rules.burst);
             self.host.before_expanding(parents.id(parent));
-            self.has_successor = false;
+            (self.has_successor, self.origin) = (false, Origin::first(self.is_initial));
             if parent + 1 < parents.count {
                 worker.anticipate(parents.state(parent + 1), true);
             }
@@ -156,6 +173,7 @@ impl<'a, W: Copy + Eq, E, H: Host<W, E>> Collector<'a, W, E, H> {
     fn count(&mut self, count: u64) {
         self.ordinal = self.ordinal.saturating_add(count);
         self.chunk.generated = self.chunk.generated.saturating_add(count);
+        self.chunk.coverage.add(self.origin, count, 0);
     }
 
     #[inline]
@@ -169,6 +187,7 @@ impl<'a, W: Copy + Eq, E, H: Host<W, E>> Collector<'a, W, E, H> {
         if !self.is_abandoned {
             self.sift();
             self.is_abandoned = self.host.drain(self.chunk).is_break();
+            self.chunk.start = (self.parent, self.ordinal);
         }
         if self.is_abandoned {
             return Break(());
@@ -181,12 +200,14 @@ impl<'a, W: Copy + Eq, E, H: Host<W, E>> Collector<'a, W, E, H> {
 impl<W: Copy + Eq, E, H: Host<W, E>> Sink<W> for Collector<'_, W, E, H> {
     #[inline(always)]
     fn accept(&mut self, successor: Successor<'_, W>) -> ControlFlow<()> {
+        self.origin = Origin::new(successor.action, self.is_initial);
         self.count(1);
         self.has_successor = true;
         let Successor { fingerprint, state, is_admitted, .. } = successor;
-        let Self { parent, ordinal, .. } = *self;
+        let Self { parent, ordinal, origin, .. } = *self;
         let fate = if is_admitted { Fate::Unsettled } else { Fate::Refused };
-        self.tray.push(Candidate { fingerprint, generated: self.chunk.generated, ordinal, parent, fate }, state);
+        self.tray
+            .push(Candidate { fingerprint, generated: self.chunk.generated, ordinal, parent, fate, origin }, state);
         if self.tray.is_full() {
             self.sift();
         }

@@ -1,11 +1,11 @@
 //! The record of the search so far. Chunks are committed to it in search order, which makes the outcome deterministic.
 
-use crate::chunk::{Chunk, Fate};
+use crate::chunk::{Chunk, Fate, Halt};
 use crate::outdegree::Tally;
 use crate::queue::{Parents, Queue};
 use crate::review::Family;
 use crate::trail::{ROOT, StateId, Trail};
-use crate::{Counts, Fault, Outdegree, Position};
+use crate::{Counts, Coverage, Fault, Outdegree, Position};
 
 /// A fault, with all that is known of the way to it before any replay.
 pub(crate) struct Scene<W, E> {
@@ -32,6 +32,7 @@ pub(crate) struct Ledger<W> {
     next_level: Queue<W>,
     pub trail: Trail,
     tally: Tally,
+    pub coverage: Coverage,
     pub last_family: Family,
 }
 
@@ -49,6 +50,7 @@ impl<W: Copy> Ledger<W> {
             next_level: Queue::new(width),
             trail: Trail::default(),
             tally: Tally::default(),
+            coverage: Coverage::default(),
             last_family: Family::default(),
         }
     }
@@ -73,6 +75,8 @@ impl<W: Copy> Ledger<W> {
                 self.tally.absorb(&mut harvest.tally);
             }
         }
+        self.coverage.absorb(&mut harvest.coverage);
+        self.coverage.absorb(&mut chunk.coverage);
         let halt = harvest.halt.take().or(chunk.halt.take());
         let culprit = halt.as_ref().and_then(|halt| halt.candidate);
         let generated = culprit.map_or(chunk.generated, |index| chunk.candidates[index].generated);
@@ -82,11 +86,15 @@ impl<W: Copy> Ledger<W> {
         self.expanded = parents.id(halt.parent);
         self.is_last_unqueued =
             !parents.is_root() && culprit.is_some_and(|index| chunk.candidates[index].fate == Fate::New);
-        Err(Scene {
+        Err(self.scene(halt, chunk, parents))
+    }
+
+    pub fn scene<E>(&self, halt: Halt<E>, chunk: &Chunk<W, E>, parents: Parents<W>) -> Scene<W, E> {
+        Scene {
             fault: halt.fault,
-            parent: (!parents.is_root()).then(|| (self.expanded, parents.state(halt.parent).to_vec())),
-            culprit: culprit.map(|index| chunk.state(index, self.width).to_vec()),
-        })
+            parent: (!parents.is_root()).then(|| (parents.id(halt.parent), parents.state(halt.parent).to_vec())),
+            culprit: halt.candidate.map(|index| chunk.state(index, self.width).to_vec()),
+        }
     }
 
     /// Takes the counts back to an earlier moment in this level, at which the search should have stopped.
@@ -106,8 +114,7 @@ impl<W: Copy> Ledger<W> {
     }
 
     pub fn position(&self) -> Position {
-        let Counts { generated, distinct, queued, depth } = self.counts();
-        Position { level: self.level, depth, generated, distinct, queued }
+        Position::new(self.level, self.counts())
     }
 
     pub fn outdegree(&self) -> Option<Outdegree> {

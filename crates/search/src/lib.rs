@@ -11,32 +11,43 @@
 //! A thread that works alone settles while it expands. Of an explored state, only its fingerprint and about two bytes
 //! of parent link are kept; traces are rebuilt by replay. Only a model with [`Temporal`] properties has its edges
 //! kept too.
+//!
+//! The other kinds of [`Strategy`], depth-first search and simulation, run the same checks.
 
+mod audience;
 mod breadth_first;
+mod checks;
 mod chunk;
+mod coverage;
 mod crew;
+mod depth_first;
 mod expand;
 mod ledger;
 mod liveness;
 mod model;
 mod observer;
+mod options;
 mod outcome;
 mod outdegree;
 mod pace;
+mod path;
 mod queue;
 mod replay;
 mod review;
 mod seen;
+mod simulation;
 mod temporal;
 #[cfg(test)]
 mod tests;
 mod trail;
 mod tray;
 
-pub use breadth_first::{Options, search};
+pub use audience::{Arrival, Audience, Interest, Welcome};
+pub use coverage::{Coverage, Yield};
 pub use crew::STACK_BYTES;
 pub use model::*;
 pub use observer::{Event, Observer};
+pub use options::{Options, Simulation, Strategy, search, search_before};
 pub use outcome::{Counts, Ending, Failure, Fault, Outcome, Stage, Step, Trace, Verdict};
 pub use outdegree::Outdegree;
 pub use temporal::{Formula, Schedule, Temporal};

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::Temporal;
+use crate::{Counts, Temporal};
 
 /// One of a model's actions. Ids ascend in the order in which successors are produced.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,6 +23,11 @@ pub trait Model: Sync {
 
     /// May be 0.
     fn width(&self) -> usize;
+
+    /// Actions are numbered from 0.
+    fn action_count(&self) -> usize {
+        1
+    }
 
     /// Workers hold caches: make few, and keep them.
     fn worker(&self) -> Self::Worker<'_>;
@@ -61,6 +66,14 @@ pub struct Position {
     pub generated: u64,
     pub distinct: u64,
     pub queued: u64,
+    /// In a simulation, the number of the behaviour, from 1. Otherwise 0.
+    pub behaviour: u64,
+}
+
+impl Position {
+    pub(crate) fn new(level: u32, Counts { generated, distinct, queued, depth }: Counts) -> Self {
+        Self { level, depth, generated, distinct, queued, behaviour: 0 }
+    }
 }
 
 /// A state that the initial predicate or an action produced.
@@ -95,6 +108,16 @@ pub trait Worker {
     /// Returns `Ok` early if the sink breaks.
     fn successors(&mut self, from: &[Self::Word], sink: &mut impl Sink<Self::Word>) -> Result<(), Self::Error>;
 
+    /// The successors by each of these actions in turn, up to the first action that has an admitted one.
+    fn successors_of_first(
+        &mut self,
+        from: &[Self::Word],
+        _actions: impl Iterator<Item = ActionId>,
+        sink: &mut impl Sink<Self::Word>,
+    ) -> Result<(), Self::Error> {
+        self.successors(from, sink)
+    }
+
     /// A hint that [`Worker::successors`], or else [`Worker::check_state`], will soon be called on this state.
     fn anticipate(&mut self, _state: &[Self::Word], _is_expansion: bool) {}
 
@@ -110,8 +133,8 @@ pub trait Worker {
     /// Sets the bits, which arrive zeroed, of the atoms of [`Model::temporal`] that hold. Atom `n` is bit `n % 64` of
     /// word `n / 64`.
     ///
-    /// `targets` are the distinct admitted successors that differ from `state`. `step_bits` has rows of
-    /// `step_atoms.div_ceil(64)` words: row 0 is for the stuttering step, and row `i + 1` for the step to `targets[i]`.
+    /// `targets` are the distinct admitted successors that differ from `state`; in a simulation, only some of them.
+    /// `step_bits` has rows of `step_atoms.div_ceil(64)` words: row 0 is for the stuttering step, and row `i + 1` for the step to `targets[i]`.
     ///
     /// Called for each explored state, usually right after this worker gave its successors, but not always.
     fn label(

@@ -16,6 +16,10 @@ pub enum Event {
     TemporalCheckStarted { is_final: bool, counts: Counts },
     /// That check is over, whatever it found.
     TemporalCheckDone,
+    /// Iterative deepening starts its round to this level.
+    LevelStarted { level: u32, counts: Counts },
+    /// A simulation is between behaviours, has finished so many, and reports progress next. Its moments are not fixed.
+    Simulated { behaviours: u64 },
 }
 
 /// Called only on the thread that called [`search`](crate::search). `()` observes nothing.

@@ -1,6 +1,6 @@
 //! What a search found.
 
-use crate::{ActionId, CheckId, Outdegree};
+use crate::{ActionId, CheckId, Coverage, Outdegree};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outcome<W, E> {
@@ -9,13 +9,17 @@ pub struct Outcome<W, E> {
     pub counts: Counts,
     /// `None` if no state was expanded, and after an [`Ending::Finite`].
     pub outdegree: Option<Outdegree>,
+    /// It adds up to the counts, except that after an [`Ending::Finite`] it takes in the rest of the batch.
+    pub coverage: Coverage,
+    /// How many a simulation started.
+    pub behaviours: u64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict<W, E> {
-    /// Every reachable state was explored, and passed.
+    /// Every reachable state was explored, or every behaviour of a simulation was tried, and passed.
     Complete,
-    /// The observer stopped the search.
+    /// The observer stopped the search, or iterative deepening came to its last level.
     Incomplete,
     Failed(Failure<W, E>),
 }

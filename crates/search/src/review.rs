@@ -2,11 +2,12 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use crate::checks::Checks;
 use crate::chunk::{Chunk, Fate, Halt};
 use crate::outdegree::Tally;
 use crate::queue::{Block, Parents};
 use crate::trail::{Links, StateId};
-use crate::{CheckId, Fault, Model, Position, Stage, Worker};
+use crate::{Coverage, Model, Worker};
 
 /// What a chunk adds to the search, up to and including the first candidate that fails a check.
 pub(crate) struct Harvest<W, E> {
@@ -14,6 +15,10 @@ pub(crate) struct Harvest<W, E> {
     pub links: Links,
     pub tally: Tally,
     pub last_family: Family,
+    /// Of the distinct states.
+    pub coverage: Coverage,
+    /// The violations that the search goes on from.
+    pub tolerated: Vec<Halt<E>>,
     pub halt: Option<Halt<E>>,
 }
 
@@ -24,6 +29,8 @@ impl<W, E> Default for Harvest<W, E> {
             links: Links::default(),
             tally: Tally::default(),
             last_family: Family::default(),
+            coverage: Coverage::default(),
+            tolerated: Vec::new(),
             halt: None,
         }
     }
@@ -42,6 +49,8 @@ impl<W: Copy, E> Harvest<W, E> {
         self.links.clear();
         self.tally = Tally::default();
         self.last_family = last_family;
+        self.coverage.clear();
+        self.tolerated.clear();
         self.halt = None;
     }
 
@@ -56,12 +65,11 @@ impl<W: Copy, E> Harvest<W, E> {
 }
 
 pub(crate) struct Review<'a, M: Model> {
-    pub model: &'a M,
+    /// If the model has effects, chunks are reviewed one candidate at a time.
+    pub checks: Checks<'a, M>,
     pub runs: &'a [Parents<'a, M::Word>],
     /// The ledger's last family, which a chunk continues if an expansion was drained midway.
     pub last_family: Family,
-    /// Given if the model has effects, when chunks are reviewed one candidate at a time.
-    pub position: Option<Position>,
 }
 
 impl<'m, M: Model> Review<'m, M> {
@@ -69,8 +77,7 @@ impl<'m, M: Model> Review<'m, M> {
     pub fn run(&self, worker: &mut M::Worker<'_>, chunk: &mut Chunk<M::Word, M::Error>) -> ControlFlow<()> {
         chunk.learn_fates();
         let Chunk { candidates, words, harvest, run, .. } = chunk;
-        let (parents, width) = (self.runs[*run], self.model.width());
-        let checks_steps = self.model.checks_steps();
+        let (parents, width) = (self.runs[*run], self.checks.model.width());
         harvest.reset(self.last_family);
         harvest.states.reserve(width * candidates.iter().filter(|candidate| candidate.fate == Fate::New).count());
         for (index, candidate) in candidates.iter().enumerate() {
@@ -80,72 +87,18 @@ impl<'m, M: Model> Review<'m, M> {
             }
             if candidate.fate == Fate::New {
                 // With effects, a replay may produce successors in another order.
-                let mark = if self.position.is_some() { candidate.fingerprint } else { candidate.ordinal };
+                let mark = if self.checks.position.is_some() { candidate.fingerprint } else { candidate.ordinal };
                 harvest.add(state, parents.id(candidate.parent), mark);
+                harvest.coverage.add(candidate.origin, 0, 1);
             }
-            let checked = if parents.is_root() {
-                self.check_initial(worker, state, candidate.fate)
-            } else {
-                let from = checks_steps.then(|| parents.state(candidate.parent));
-                self.check_successor(worker, from, state, candidate.fate)
-            };
-            if let Err(fault) = checked {
-                harvest.halt = Some(Halt { fault, parent: candidate.parent, candidate: Some(index) });
+            let from = (!parents.is_root()).then(|| parents.state(candidate.parent));
+            let halt = |fault| Halt { fault, parent: candidate.parent, candidate: Some(index) };
+            let tolerate = &mut |fault| harvest.tolerated.push(halt(fault));
+            if let Err(fault) = self.checks.run(worker, (from, state), candidate.fate, tolerate) {
+                harvest.halt = Some(halt(fault));
                 return Break(());
             }
         }
         Continue(())
-    }
-
-    fn check_initial(&self, worker: &mut M::Worker<'_>, state: &[M::Word], fate: Fate) -> Result<(), Fault<M::Error>> {
-        if fate != Fate::Seen {
-            self.check(Stage::InitialInvariant, fate, || worker.check_state(state))?;
-            self.check(Stage::InitialProperty, fate, || worker.check_initial(state))?;
-        }
-        Ok(())
-    }
-
-    /// `from` is given if steps are checked.
-    #[inline]
-    fn check_successor(
-        &self,
-        worker: &mut M::Worker<'_>,
-        from: Option<&[M::Word]>,
-        state: &[M::Word],
-        fate: Fate,
-    ) -> Result<(), Fault<M::Error>> {
-        if fate != Fate::Seen {
-            self.check(Stage::Invariant, fate, || worker.check_state(state))?;
-        }
-        from.map_or(Ok(()), |from| self.check(Stage::Step, fate, || worker.check_step(from, state)))
-    }
-
-    #[inline]
-    fn check(
-        &self,
-        stage: Stage,
-        fate: Fate,
-        evaluate: impl FnOnce() -> Result<Option<CheckId>, M::Error>,
-    ) -> Result<(), Fault<M::Error>> {
-        if let Some(position) = self.position {
-            self.model.observe(&position_at_check(position, stage, fate));
-        }
-        match evaluate() {
-            Ok(None) => Ok(()),
-            Ok(Some(check)) => Err(Fault::Violation { stage, check }),
-            Err(error) => Err(Fault::Error { stage, error }),
-        }
-    }
-}
-
-/// A new state is distinct before it is checked, but only an initial one is queued by then.
-fn position_at_check(before: Position, stage: Stage, fate: Fate) -> Position {
-    let is_new = fate == Fate::New;
-    Position {
-        level: before.level + u32::from(stage != Stage::Step),
-        depth: before.depth.max(before.level + u32::from(is_new)).max(1),
-        generated: before.generated.saturating_add(1),
-        distinct: before.distinct + u64::from(is_new),
-        queued: before.queued + u64::from(is_new && before.level == 0),
     }
 }

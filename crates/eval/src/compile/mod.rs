@@ -12,6 +12,7 @@ mod digest;
 mod except;
 mod facts;
 mod memo;
+mod next;
 mod screen;
 mod value;
 
@@ -25,6 +26,7 @@ use rustc_hash::FxHashMap;
 pub use self::action::Target;
 use self::facts::Analysis;
 pub use self::facts::Facts;
+pub use self::next::Next;
 use crate::Shortcuts;
 use crate::ir::{Kind, NodeId, Pattern, Program, RoutineId, Site, Slot};
 use crate::machine::{Act, Bit, Code, Eval, Frame, Layout, Machine, Needs, Place, Runtime, Shape, Test};

@@ -9,6 +9,7 @@ use primed_value::{Value, with_stack};
 use super::action::Target;
 use super::digest::{DraftSieve, only_variable};
 use super::facts::{Facts, Input, Key};
+use super::next::{Alternative, Next};
 use super::{Compiler, Form};
 use crate::ir::{Bank, Binder, Bound, Kind, NodeId, Pattern, RoutineId, Slot, Var};
 use crate::machine::{ACTIONS_PER_WORD, Act, Code, Guard, Sieve};
@@ -16,16 +17,6 @@ use crate::natives::language;
 
 /// A guard that may cost more is evaluated only where TLC would evaluate it.
 const COSTLIEST_GUARD: u32 = 120;
-
-/// One of Next's actions, or a disjunct of one.
-#[derive(Clone, Copy)]
-struct Alternative<'s> {
-    action: u32,
-    arguments: &'s [(u32, Value)],
-    whole: Act<'s>,
-    /// Without the guards that a verdict covers.
-    rest: Act<'s>,
-}
 
 /// A loop's share of a sieve.
 #[derive(Clone, Copy)]
@@ -37,7 +28,7 @@ pub struct Sifting<'s> {
 
 impl<'s> Compiler<'_, 's> {
     /// The disjuncts of Next, in order. Each notes its number in the machine.
-    pub fn actions(&mut self, actions: &[(NodeId, &'s [(u32, Value)])]) -> Act<'s> {
+    pub fn actions(&mut self, actions: &[(NodeId, &'s [(u32, Value)])]) -> Next<'s> {
         let (mut alternatives, mut compiled) = (Vec::new(), rustc_hash::FxHashMap::default());
         for (action, &(node, arguments)) in (0..).zip(actions) {
             for node in self.disjuncts(node) {
@@ -52,7 +43,9 @@ impl<'s> Compiler<'_, 's> {
         }
         let alternatives = &*self.arena.alloc_slice_copy(&alternatives);
         self.draft.iter_mut().for_each(|draft| draft.verdict_words = alternatives.len().div_ceil(ACTIONS_PER_WORD));
-        self.new_act(move |machine, done| {
+        let start = |action| alternatives.partition_point(|alternative| (alternative.action as usize) < action);
+        let bounds = self.arena.alloc_slice_fill_with(actions.len() + 1, start);
+        let all = self.new_act(move |machine, done| {
             // Four words at a time, so that the loop's end is mispredicted less often.
             for (group, alternatives) in alternatives.chunks(4 * ACTIONS_PER_WORD).enumerate() {
                 let words = machine.verdicts[4 * group..].iter().take(4).rev();
@@ -63,14 +56,12 @@ impl<'s> Compiler<'_, 's> {
                 while due != 0 {
                     let index = due.trailing_zeros();
                     due &= due - 1;
-                    let alternative = &alternatives[index as usize];
-                    machine.action = alternative.action;
-                    alternative.arguments.iter().for_each(|&(index, value)| machine.write(index, value));
-                    if unsure >> index & 1 == 0 { alternative.rest } else { alternative.whole }.run(machine, done)?;
+                    alternatives[index as usize].run(machine, unsure >> index & 1 != 0, done)?;
                 }
             }
             Ok(())
-        })
+        });
+        Next { all, alternatives, bounds }
     }
 
     fn disjuncts(&self, node: NodeId) -> Vec<NodeId> {

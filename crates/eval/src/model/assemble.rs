@@ -34,8 +34,16 @@ impl<'s> Builder<'s> {
                 .collect(),
             location: action.location,
             span: spec[action.term.expr].span,
+            def: action.def,
         };
         let labels = actions.iter().map(label).collect();
+        let initial_label = formulas.initial.first().map(|&Part { ref term, def }| ActionLabel {
+            name: def.map(|def| spec[def].name.clone()),
+            arguments: Vec::new(),
+            location: term.expr,
+            span: spec[term.expr].span,
+            def,
+        });
         let mut check_names = Vec::new();
         let (temporal, atoms) =
             self.temporal(&formulas.fairness, formulas.temporal_properties, &actions, &mut check_names)?;
@@ -98,6 +106,7 @@ impl<'s> Builder<'s> {
             has_effects,
             names,
             labels,
+            initial_label,
             check_names,
             identity,
             temporal,

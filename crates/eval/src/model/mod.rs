@@ -14,7 +14,7 @@ use std::io;
 use std::sync::{Arc, PoisonError};
 
 use bumpalo::Bump;
-use primed_resolve::{ExprId, Spec};
+use primed_resolve::{DefId, ExprId, Spec};
 use primed_search::{ActionId, CheckId, Position, Temporal};
 use primed_syntax::config::Config;
 use primed_value::{Store, StoreOptions, Value};
@@ -23,6 +23,7 @@ use self::builder::Builder;
 use self::identity::Identity;
 use self::temporal::Atoms;
 pub use self::worker::Worker;
+use crate::compile::Next;
 use crate::machine::{Act, Bit, Code, Digest, Layout, Machine, Needs, Runtime, Test};
 use crate::{Error, Listener, Shortcuts};
 
@@ -35,6 +36,11 @@ pub struct Workspace {
 impl Workspace {
     pub fn new(options: StoreOptions) -> io::Result<Self> {
         Ok(Self { store: Store::new(options)?, arena: Bump::new() })
+    }
+
+    /// By values.
+    pub fn bytes_used(&self) -> usize {
+        self.store.bytes_used()
     }
 }
 
@@ -56,6 +62,8 @@ pub struct ActionLabel {
     pub arguments: Vec<(String, Value)>,
     pub location: ExprId,
     pub span: primed_syntax::Span,
+    /// The definition that it is named after.
+    pub def: Option<DefId>,
 }
 
 /// What TLC calls a check: by a definition's name, or else by where it is.
@@ -97,7 +105,8 @@ pub struct Model<'s> {
     names: &'s [&'s str],
     assumptions: Vec<(ExprId, Test<'s>)>,
     initial: Option<Act<'s>>,
-    next: Option<Act<'s>>,
+    next: Option<Next<'s>>,
+    initial_label: Option<ActionLabel>,
     labels: Vec<ActionLabel>,
     constraints: Vec<Constraint<'s>>,
     action_constraints: Vec<Test<'s>>,
@@ -155,6 +164,11 @@ impl<'s> Model<'s> {
         self.has_fairness
     }
 
+    /// Of the first conjunct of the initial predicate.
+    pub fn initial_label(&self) -> Option<&ActionLabel> {
+        self.initial_label.as_ref()
+    }
+
     pub fn actions(&self) -> &[ActionLabel] {
         &self.labels
     }
@@ -178,6 +192,10 @@ impl<'s> primed_search::Model for Model<'s> {
 
     fn width(&self) -> usize {
         self.layout.variables
+    }
+
+    fn action_count(&self) -> usize {
+        self.labels.len()
     }
 
     fn worker(&self) -> Worker<'_, 's> {

@@ -1,5 +1,8 @@
 //! One thread's evaluation of a model, as the search asks for it.
 
+use std::cell::Cell;
+use std::ops::ControlFlow;
+
 use primed_search::{ActionId, CheckId, Sink, Successor};
 use primed_syntax::Diagnostic;
 use primed_value::Value;
@@ -7,8 +10,9 @@ use primed_value::Value;
 use super::identity::Identity;
 use super::labelling::{Expansion, Labels};
 use super::{Constraint, Model};
+use crate::compile::Next;
 use crate::ir::{Bank, Step, Var};
-use crate::machine::{Act, Eval, Flow, Halt, Machine, Test};
+use crate::machine::{Done, Eval, Flow, Halt, Machine, Test};
 use crate::natives::text_of;
 use crate::{Error, ErrorKind};
 
@@ -24,11 +28,22 @@ impl<'m, 's> Worker<'m, 's> {
         Self { model, machine: model.machine(), identity: model.identity.clone(), expansion: Expansion::default() }
     }
 
+    /// Gets ready to run Next, or some of its actions.
+    #[inline(always)]
+    fn start_from(&mut self, state: &[Value]) -> Result<&'m Next<'s>, Error> {
+        let Some(next) = &self.model.next else {
+            return Err(Error::configuration("no-next", None, "the configuration gives no next-state action"));
+        };
+        self.machine.load(Bank::CURRENT, state);
+        self.model.digests.next.load(&mut self.machine);
+        Ok(next)
+    }
+
     /// Runs an action from the state in the current bank.
     #[inline]
     fn produce(
         &mut self,
-        act: Act<'s>,
+        act: impl FnOnce(&mut Machine<'s>, Done<'_, 's>) -> Flow,
         action_constraints: &[Test<'s>],
         sink: &mut impl Sink<Value>,
     ) -> Result<(), Error> {
@@ -39,7 +54,7 @@ impl<'m, 's> Worker<'m, 's> {
         identity.begin(machine);
         (machine.generated, machine.repeats) = (0, 0);
         let mut cut_short = None;
-        let flow = act.run(machine, &mut |machine| -> Flow {
+        let flow = act(machine, &mut |machine| -> Flow {
             machine.generated += 1;
             if !machine.is_complete(Bank::NEXT) {
                 cut_short = Some(model.incomplete(machine));
@@ -155,7 +170,26 @@ impl<'s> Model<'s> {
 /// Stands for the initial predicate where an action's number would be.
 const INITIAL: u32 = u32::MAX;
 
-impl primed_search::Worker for Worker<'_, '_> {
+/// Notes whether a successor within the constraints has passed.
+struct Admissions<'a, S> {
+    sink: &'a mut S,
+    has_admitted: &'a Cell<bool>,
+}
+
+impl<S: Sink<Value>> Sink<Value> for Admissions<'_, S> {
+    #[inline]
+    fn accept(&mut self, successor: Successor<'_, Value>) -> ControlFlow<()> {
+        self.has_admitted.update(|earlier| earlier | successor.is_admitted);
+        self.sink.accept(successor)
+    }
+
+    #[inline]
+    fn repeat(&mut self, count: u64) {
+        self.sink.repeat(count);
+    }
+}
+
+impl<'s> primed_search::Worker for Worker<'_, 's> {
     type Word = Value;
     type Error = Error;
 
@@ -163,16 +197,30 @@ impl primed_search::Worker for Worker<'_, '_> {
         let Some(initial) = self.model.initial else { return Ok(()) };
         self.machine.load(Bank::CURRENT, &vec![Value::FALSE; self.model.layout.variables]);
         self.machine.action = INITIAL;
-        self.produce(initial, &[], sink)
+        self.produce(|machine, done| initial.run(machine, done), &[], sink)
     }
 
     fn successors(&mut self, from: &[Value], sink: &mut impl Sink<Value>) -> Result<(), Error> {
-        let Some(next) = self.model.next else {
-            return Err(Error::configuration("no-next", None, "the configuration gives no next-state action"));
+        let next = self.start_from(from)?;
+        self.produce(|machine, done| next.all.run(machine, done), &self.model.action_constraints, sink)
+    }
+
+    fn successors_of_first(
+        &mut self,
+        from: &[Value],
+        actions: impl Iterator<Item = ActionId>,
+        sink: &mut impl Sink<Value>,
+    ) -> Result<(), Error> {
+        let (next, has_admitted) = (self.start_from(from)?, &Cell::new(false));
+        let act = |machine: &mut Machine<'s>, done: Done<'_, 's>| {
+            for action in actions.take_while(|_| !has_admitted.get()) {
+                next.run_one(action.0 as usize, machine, done)?;
+            }
+            Ok(())
         };
-        self.machine.load(Bank::CURRENT, from);
-        self.model.digests.next.load(&mut self.machine);
-        self.produce(next, &self.model.action_constraints, sink)
+        let result = self.produce(act, &self.model.action_constraints, &mut Admissions { sink, has_admitted });
+        self.expansion.is_whole = false;
+        result
     }
 
     #[inline]

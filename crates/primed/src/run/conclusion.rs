@@ -1,56 +1,66 @@
 //! Tells how a search ended.
 
 use primed_eval::{self as eval, ErrorKind, Model, Worker};
-use primed_report::{Counts, Error, Event, ExitStatus, Label, State, Warning};
+use primed_report::{Error, Event, ExitStatus, Label, State, Warning};
 use primed_resolve::Symbol;
 use primed_search::{ActionId, CheckId, Ending, Failure, Fault, Model as _, Outcome, Outdegree, Stage, Step, Verdict};
 use primed_syntax::config::Config;
 use primed_value::Value;
 
-use super::journal::timestamp;
 use super::narrator::Narrator;
 use super::watch;
+
+/// What the end of a run takes from its mode.
+pub struct Closing {
+    /// The counts.
+    pub summary: Vec<Event>,
+    /// Why the search is incomplete, if it is.
+    pub interruption: Option<String>,
+    pub is_simulation: bool,
+}
 
 pub fn conclude(
     narrator: &Narrator<'_, '_>,
     (model, config): (&Model<'_>, &Config),
     outcome: Outcome<Value, eval::Error>,
-    interruption: Option<String>,
+    closing: &Closing,
 ) {
     let (journal, counts) = (narrator.journal, watch::counts(&outcome.counts));
+    journal.count(counts);
     match outcome.verdict {
         Verdict::Complete => {
-            journal.say(Event::Success { counts });
-            summarise(narrator, counts);
+            // TLC never says that a simulation has found no error.
+            if journal.pass() && !closing.is_simulation {
+                journal.say(Event::Success { counts });
+            }
+            summarise(narrator, closing);
             if let Some(Outdegree { mean, minimum, maximum, percentile_95 }) = outcome.outdegree {
                 journal.say(Event::Outdegree { mean, minimum, maximum, percentile_95 });
             }
         }
         Verdict::Incomplete => {
-            journal.say(Event::Incomplete { reason: interruption.unwrap_or_default() });
-            summarise(narrator, counts);
+            journal.say(Event::Incomplete { reason: closing.interruption.clone().unwrap_or_default() });
+            summarise(narrator, closing);
         }
-        Verdict::Failed(Failure { fault, mut trace }) => {
-            if let Fault::Error { error, .. } = &fault {
-                trace.steps.extend(error.successor.clone().map(|(action, state)| Step { action: Some(action), state }));
-            }
-            Telling {
-                narrator,
-                model,
-                config,
-                worker: model.worker(),
-                steps: &trace.steps,
-                after_last: trace.steps.len().saturating_sub(1),
-                counts,
-            }
-            .fault(fault);
-        }
+        Verdict::Failed(failure) => tell(narrator, (model, config), failure, closing),
     }
 }
 
-fn summarise(narrator: &Narrator<'_, '_>, counts: Counts) {
-    narrator.journal.say(Event::Progress { counts, rates: None, at: timestamp() });
-    narrator.journal.say(Event::Totals { counts });
+pub fn tell(
+    narrator: &Narrator<'_, '_>,
+    (model, config): (&Model<'_>, &Config),
+    Failure { fault, mut trace }: Failure<Value, eval::Error>,
+    closing: &Closing,
+) {
+    if let Fault::Error { error, .. } = &fault {
+        trace.steps.extend(error.successor.clone().map(|(action, state)| Step { action: Some(action), state }));
+    }
+    let after_last = trace.steps.len().saturating_sub(1);
+    Telling { narrator, model, config, worker: model.worker(), steps: &trace.steps, after_last, closing }.fault(fault);
+}
+
+fn summarise(narrator: &Narrator<'_, '_>, closing: &Closing) {
+    closing.summary.iter().for_each(|event| narrator.journal.say(event.clone()));
 }
 
 struct Telling<'a, 'r, 's> {
@@ -61,7 +71,7 @@ struct Telling<'a, 'r, 's> {
     steps: &'a [Step<Value>],
     /// The state that an ALIAS sees after the last.
     after_last: usize,
-    counts: Counts,
+    closing: &'a Closing,
 }
 
 impl Telling<'_, '_, '_> {
@@ -88,7 +98,7 @@ impl Telling<'_, '_, '_> {
         };
         journal.fail(violation);
         self.trace();
-        summarise(self.narrator, self.counts);
+        summarise(self.narrator, self.closing);
     }
 
     fn error(mut self, stage: Stage, error: &eval::Error) {
@@ -114,7 +124,7 @@ impl Telling<'_, '_, '_> {
             self.trace();
         }
         narrator.expression_stack(error);
-        summarise(narrator, self.counts);
+        summarise(narrator, self.closing);
     }
 
     fn incomplete(mut self, action: Option<ActionId>, values: &[Option<String>]) {
@@ -130,7 +140,7 @@ impl Telling<'_, '_, '_> {
         journal.fail(Error::SuccessorIncomplete { action: name, unassigned });
         self.trace();
         journal.say(Event::TraceState { number: self.steps.len() + 1, label: self.label(Some(action)), state });
-        summarise(self.narrator, self.counts);
+        summarise(self.narrator, self.closing);
     }
 
     fn counterexample(mut self, checks: &[CheckId], ending: Ending) {
@@ -152,7 +162,7 @@ impl Telling<'_, '_, '_> {
                 self.missing_fairness().into_iter().for_each(|warning| journal.say(Event::Warning(warning)));
             }
         }
-        summarise(self.narrator, self.counts);
+        summarise(self.narrator, self.closing);
     }
 
     fn missing_fairness(&self) -> Option<Warning> {
@@ -189,12 +199,10 @@ impl Telling<'_, '_, '_> {
     }
 
     fn label(&mut self, action: Option<ActionId>) -> Label {
-        let Some(action) = action.map(|action| self.model.action(action)) else { return Label::Initial };
-        Label::Action {
-            name: action.name.clone().unwrap_or_else(|| "Action".into()),
-            arguments: action.arguments.iter().map(|argument| self.worker.text(argument.1)).collect(),
-            location: self.narrator.location_of(action.location),
-        }
+        // In a simulation, TLC names the initial predicate.
+        let initial = self.model.initial_label().filter(|label| self.closing.is_simulation && label.name.is_some());
+        let action = action.map(|action| self.model.action(action)).or(initial);
+        action.map_or(Label::Initial, |action| self.narrator.label(&mut self.worker, action))
     }
 
     fn name(&self, check: CheckId) -> String {

@@ -18,11 +18,13 @@ pub struct Journal<'r> {
 struct Inner<'r> {
     reporter: &'r mut dyn Reporter,
     report: Report,
+    /// Whether the report has the trace of its failure, so that any more are of later ones.
+    has_trace: bool,
 }
 
 impl<'r> Journal<'r> {
     pub fn new(reporter: &'r mut dyn Reporter) -> Self {
-        // Only `Event::Success` makes a run a pass.
+        // Only `Journal::pass` makes a run a pass.
         let status = ExitStatus::Incomplete;
         let report = Report {
             status,
@@ -33,7 +35,7 @@ impl<'r> Journal<'r> {
             diagnostics: Vec::new(),
             sources: Sources::default(),
         };
-        Self { inner: Mutex::new(Inner { reporter, report }), start: Instant::now() }
+        Self { inner: Mutex::new(Inner { reporter, report, has_trace: false }), start: Instant::now() }
     }
 
     fn lock(&self) -> MutexGuard<'_, Inner<'r>> {
@@ -41,19 +43,40 @@ impl<'r> Journal<'r> {
     }
 
     pub fn say(&self, event: Event) {
-        let Inner { reporter, report } = &mut *self.lock();
+        let Inner { reporter, report, has_trace } = &mut *self.lock();
         reporter.event(&event);
         match event {
-            Event::Success { .. } if report.failure.is_none() => report.status = ExitStatus::Success,
             Event::Error(error) if report.failure.is_none() => {
                 (report.status, report.failure) = (error.exit_status(), Some(error))
             }
+            Event::Stuttering { .. } | Event::BackToState { .. } | Event::TraceState { .. } if *has_trace => {}
             Event::Stuttering { number } => report.loop_to = Some(number - 2),
             Event::BackToState { number, .. } => report.loop_to = Some(number - 1),
-            Event::Totals { counts } => report.counts = counts,
             Event::TraceState { label, state, .. } => report.trace.push(Step { label, state }),
             _ => {}
         }
+    }
+
+    /// The exploration is complete. Says whether the run is a pass, which it is not after any violation.
+    pub fn pass(&self) -> bool {
+        let report = &mut self.lock().report;
+        if report.failure.is_none() {
+            report.status = ExitStatus::Success;
+        }
+        report.failure.is_none()
+    }
+
+    /// The run goes on after a violation. The report keeps the first, unless it is forgiven.
+    pub fn go_on(&self, is_forgiven: bool) {
+        let Inner { report, has_trace, .. } = &mut *self.lock();
+        *has_trace = !is_forgiven;
+        if is_forgiven {
+            (report.status, report.failure, report.trace) = (ExitStatus::Incomplete, None, Vec::new());
+        }
+    }
+
+    pub fn count(&self, counts: Counts) {
+        self.lock().report.counts = counts;
     }
 
     pub fn fail(&self, error: Error) {
@@ -61,7 +84,7 @@ impl<'r> Journal<'r> {
     }
 
     pub fn diagnose(&self, diagnostic: Diagnostic, sources: &Sources) {
-        let Inner { reporter, report } = &mut *self.lock();
+        let Inner { reporter, report, .. } = &mut *self.lock();
         reporter.diagnostic(&diagnostic, sources);
         report.diagnostics.push(diagnostic);
     }

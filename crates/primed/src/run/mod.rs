@@ -1,11 +1,15 @@
 //! One run, from text to report.
 
 mod conclusion;
+mod coverage;
+mod dump;
+mod exploration;
 mod journal;
 mod narrator;
 mod watch;
 
 use std::num::NonZero;
+use std::ops::ControlFlow::{self, Break};
 
 use primed_eval::{Model, Workspace};
 use primed_report::{Error, Event, ExitStatus};
@@ -14,19 +18,25 @@ use primed_syntax::config::Config;
 use primed_syntax::{Diagnostic, Sources, parse_config, parse_embedded_config};
 use primed_value::StoreOptions;
 
+use self::exploration::Exploration;
 use self::journal::{Journal, timestamp};
 use self::narrator::Narrator;
-use self::watch::Watch;
 use crate::modules::Modules;
-use crate::{Check, Report, Reporter};
+use crate::{Check, Report, Reporter, Strategy};
 
 pub fn run(check: &Check, reporter: &mut dyn Reporter) -> Report {
     let (journal, mut sources) = (Journal::new(reporter), Sources::default());
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
     journal.say(Event::Banner { version: env!("CARGO_PKG_VERSION").into() });
-    journal.say(Event::Mode { workers: check.options.workers, cores });
-    if let Some((resolved, config)) = read(check, &mut sources, &journal) {
-        explore(check, &config, &Narrator { spec: &resolved.spec, sources: &sources, journal: &journal });
+    journal.say(exploration::announcement(&check.options, cores));
+    if let Some((resolved, mut config)) = read(check, &mut sources, &journal) {
+        if let Strategy::Simulation(_) = check.options.modes.strategy {
+            // They only say which states a search need not tell apart.
+            (config.symmetry, config.view) = (None, None);
+        }
+        let narrator = Narrator { spec: &resolved.spec, sources: &sources, journal: &journal };
+        let mut exploration = Exploration::new(&narrator, &check.options, &config);
+        while explore(check, &config, &narrator, &mut exploration).is_continue() {}
     }
     journal.finish(sources)
 }
@@ -78,27 +88,35 @@ fn configuration(check: &Check, sources: &mut Sources) -> Result<Config, Diagnos
     })
 }
 
-fn explore(check: &Check, config: &Config, narrator: &Narrator<'_, '_>) {
+/// Continues if the exploration goes on with a new model.
+fn explore(
+    check: &Check,
+    config: &Config,
+    narrator: &Narrator<'_, '_>,
+    exploration: &mut Exploration<'_, '_>,
+) -> ControlFlow<()> {
     let (options, journal) = (&check.options, narrator.journal);
     let workspace = match Workspace::new(StoreOptions::default()) {
         Ok(workspace) => workspace,
         Err(error) => {
-            return journal
-                .fail(Error::Other { reason: format!("cannot reserve memory: {error}"), status: ExitStatus::Other });
+            journal.fail(Error::Other { reason: format!("cannot reserve memory: {error}"), status: ExitStatus::Other });
+            return Break(());
         }
     };
-    let settings = primed_eval::Options { shortcuts: options.shortcuts, seed: 0, as_tlc: options.as_tlc };
+    let seed = if let Strategy::Simulation(simulation) = options.modes.strategy { simulation.seed } else { 0 };
+    let settings = primed_eval::Options { shortcuts: options.shortcuts, seed, as_tlc: options.as_tlc };
     let model = match Model::compile(&workspace, narrator.spec, config, &settings, narrator) {
         Ok(model) => model,
-        Err(error) => return narrator.error(&error),
+        Err(error) => {
+            narrator.error(&error);
+            return Break(());
+        }
     };
-    if let Err(assumption) = model.check_assumptions() {
-        return narrator.assumption(&assumption);
+    if !exploration.has_begun()
+        && let Err(assumption) = model.check_assumptions()
+    {
+        narrator.assumption(&assumption);
+        return Break(());
     }
-    journal.say(Event::ComputingInitialStates);
-    let check_deadlock = options.check_deadlock && config.check_deadlock != Some(false);
-    let search = primed_search::Options { workers: options.workers, check_deadlock, liveness: options.liveness };
-    let mut watch = Watch::new(journal);
-    let outcome = primed_search::search(&model, &search, &mut watch);
-    conclusion::conclude(narrator, (&model, config), outcome, watch.interruption);
+    exploration.run(&workspace, &model)
 }

@@ -3,7 +3,7 @@
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use primed_eval::{self as eval, Assumption, CheckName, ErrorKind, Listener, Notice};
-use primed_report::{Error, Event, ExitStatus, Location, Warning};
+use primed_report::{Error, Event, ExitStatus, Label, Location, Warning};
 use primed_resolve::{ExprId, Spec};
 use primed_syntax::{Diagnostic, Sources, Span};
 
@@ -37,6 +37,14 @@ impl Narrator<'_, '_> {
 
     pub fn location_of(&self, expr: ExprId) -> Location {
         self.location(self.spec[expr].span)
+    }
+
+    pub fn label(&self, worker: &mut eval::Worker<'_, '_>, action: &eval::ActionLabel) -> Label {
+        Label::Action {
+            name: action.name.clone().unwrap_or_else(|| "Action".into()),
+            arguments: action.arguments.iter().map(|argument| worker.text(argument.1)).collect(),
+            location: self.location_of(action.location),
+        }
     }
 
     pub fn check_name(&self, name: &CheckName) -> String {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use primed_report::{Counts, Event, Rates};
+use primed_report::{Counts, Event, ModeEvent, Rates};
 use primed_search::{self as search, Observer};
 
 use super::journal::{Journal, timestamp};
@@ -18,13 +18,22 @@ pub struct Watch<'j, 'r> {
     next_tick: Duration,
     next_line: Duration,
     last_line: (Duration, Counts),
+    /// How many are finished, in a simulation.
+    behaviours: Option<u64>,
     /// Why the reporter stopped the search.
     pub interruption: Option<String>,
 }
 
 impl<'j, 'r> Watch<'j, 'r> {
     pub fn new(journal: &'j Journal<'r>) -> Self {
-        Self { journal, next_tick: TICK, next_line: FIRST_PROGRESS, last_line: Default::default(), interruption: None }
+        Self {
+            journal,
+            next_tick: TICK,
+            next_line: FIRST_PROGRESS,
+            last_line: Default::default(),
+            behaviours: None,
+            interruption: None,
+        }
     }
 
     fn say_progress(&mut self, now: Duration, counts: Counts) {
@@ -34,7 +43,11 @@ impl<'j, 'r> Watch<'j, 'r> {
             generated: rate(counts.generated - before.generated),
             distinct: rate(counts.distinct - before.distinct),
         };
-        self.journal.say(Event::Progress { counts, rates: Some(rates), at: timestamp() });
+        let (generated, at) = (counts.generated, timestamp());
+        self.journal.say(match self.behaviours {
+            Some(behaviours) => Event::OfMode(ModeEvent::SimulationProgress { generated, behaviours, at }),
+            None => Event::Progress { counts, rates: Some(rates), at },
+        });
         self.next_line = now + MINUTE;
     }
 }
@@ -53,6 +66,10 @@ impl Observer for Watch<'_, '_> {
             search::Event::TemporalCheckStarted { is_final, counts } => {
                 Event::TemporalCheckStarted { is_final, states: counts.distinct, at: timestamp() }
             }
+            search::Event::LevelStarted { level, counts: search::Counts { generated, distinct, .. } } => {
+                Event::OfMode(ModeEvent::LevelStarted { level, generated, distinct })
+            }
+            search::Event::Simulated { behaviours } => return self.behaviours = Some(behaviours),
             search::Event::TemporalCheckDone => Event::TemporalCheckDone { at: timestamp() },
         });
     }

@@ -26,9 +26,9 @@ enum Footing {
 }
 
 /// The atoms of one step of a behaviour.
-struct Letter {
-    state: Vec<u64>,
-    step: Vec<u64>,
+pub(super) struct Letter {
+    pub state: Vec<u64>,
+    pub step: Vec<u64>,
 }
 
 pub(super) struct Witness<'a, 'm, M: Model + 'm> {
@@ -133,14 +133,14 @@ impl<'a, 'm, M: Model> Witness<'a, 'm, M> {
 }
 
 /// After the last letter, those from `back_to` repeat for ever.
-struct Behaviour {
-    letters: Vec<Letter>,
-    back_to: usize,
+pub(super) struct Behaviour {
+    pub letters: Vec<Letter>,
+    pub back_to: usize,
 }
 
 impl Behaviour {
     /// None, if the behaviour is unfair.
-    fn violated(&self, temporal: &Temporal) -> Vec<CheckId> {
+    pub fn violated(&self, temporal: &Temporal) -> Vec<CheckId> {
         let mut checks = Vec::new();
         if temporal.fairness.iter().all(|formula| self.truth(formula)[0]) {
             for (check, formula) in &temporal.properties {

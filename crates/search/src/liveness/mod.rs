@@ -29,6 +29,7 @@ mod record;
 mod tableau;
 #[cfg(test)]
 mod tests;
+mod walked;
 
 use std::ops::ControlFlow::Continue;
 
@@ -38,6 +39,7 @@ use self::monitor::Monitor;
 use self::numbering::Numbering;
 pub(crate) use self::plan::Plan;
 pub(crate) use self::record::{Recorder, Rows};
+pub(crate) use self::walked::check_path;
 use crate::chunk::{Chunk, Fate};
 use crate::crew::Crew;
 use crate::replay::Replay;

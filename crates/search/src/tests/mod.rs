@@ -11,9 +11,9 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use self::graph::Graph;
-use crate::breadth_first::search_with;
+use crate::options::search_with;
 use crate::pace::Tuning;
-use crate::{Counts, Event, Fault, Observer, Options, Outcome, Schedule, Stage, Verdict, search};
+use crate::{Counts, Event, Fault, Observer, Options, Outcome, Stage, Verdict, search};
 
 impl Observer for Vec<Event> {
     fn event(&mut self, event: Event) {
@@ -22,7 +22,7 @@ impl Observer for Vec<Event> {
 }
 
 fn options(workers: usize) -> Options {
-    Options { workers, check_deadlock: false, liveness: Schedule::Periodic }
+    Options { workers, check_deadlock: false, ..Options::default() }
 }
 
 /// Shares every batch of two states or more.

@@ -4,6 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::graph::{Error, Graph};
+use crate::coverage::Origin;
 use crate::*;
 
 /// The steps to a state, with their fingerprints.
@@ -17,12 +18,14 @@ struct Naive<'a> {
     current: Path,
     counts: Counts,
     outdegrees: Vec<u32>,
+    coverage: Coverage,
+    origin: Origin,
     fault: Option<(Fault<Error>, Option<Vec<u32>>)>,
 }
 
 pub fn search(graph: &Graph, check_deadlock: bool, events: &mut Vec<Event>) -> Outcome<u32, Error> {
-    let (seen, queue, current, counts, outdegrees) = Default::default();
-    let mut naive = Naive { graph, events, seen, queue, current, counts, outdegrees, fault: None };
+    let (seen, queue, current, counts, outdegrees, coverage, origin) = Default::default();
+    let mut naive = Naive { graph, events, seen, queue, current, counts, outdegrees, coverage, origin, fault: None };
     naive.expand(false);
     if naive.fault.is_none() {
         let Counts { generated, distinct, .. } = naive.counts;
@@ -41,14 +44,14 @@ pub fn search(graph: &Graph, check_deadlock: bool, events: &mut Vec<Event>) -> O
     });
     *graph.log.lock().unwrap() = log;
     let counts = Counts { queued: naive.queue.len() as u64, ..naive.counts };
-    Outcome { verdict, counts, outdegree: statistics(naive.outdegrees) }
+    Outcome { verdict, counts, outdegree: statistics(naive.outdegrees), coverage: naive.coverage, behaviours: 0 }
 }
 
 impl Naive<'_> {
     fn observe(&self, levels_down: u32) {
         let Counts { generated, distinct, depth, .. } = self.counts;
         let (level, queued) = (self.current.len() as u32 + levels_down, self.queue.len() as u64);
-        self.graph.observe(&Position { level, depth, generated, distinct, queued });
+        self.graph.observe(&Position { level, depth, generated, distinct, queued, behaviour: 0 });
     }
 
     fn expand(&mut self, check_deadlock: bool) {
@@ -84,6 +87,7 @@ impl Naive<'_> {
 
 impl Sink<u32> for Naive<'_> {
     fn accept(&mut self, successor: Successor<'_, u32>) -> ControlFlow<()> {
+        self.origin = Origin::new(successor.action, self.current.is_empty());
         self.repeat(1);
         let is_new = successor.is_admitted && self.seen.insert(successor.fingerprint);
         let is_unseen = is_new || !successor.is_admitted;
@@ -93,6 +97,7 @@ impl Sink<u32> for Naive<'_> {
             let step = (Step { action, state: successor.state.to_vec() }, successor.fingerprint);
             path = Some([&self.current[..], &[step]].concat());
             self.counts.distinct += 1;
+            self.coverage.add(self.origin, 0, 1);
             self.counts.depth = self.current.len() as u32 + 1;
             self.outdegrees.last_mut().into_iter().for_each(|outdegree| *outdegree += 1);
         }
@@ -116,6 +121,7 @@ impl Sink<u32> for Naive<'_> {
     }
 
     fn repeat(&mut self, count: u64) {
+        self.coverage.add(self.origin, count, 0);
         for _ in 0..count {
             let generated = self.counts.generated;
             if self.current.is_empty() && generated > 1 && generated.is_power_of_two() {

@@ -48,6 +48,8 @@ pub struct CheckArguments {
     pub as_tlc: bool,
     #[command(flatten)]
     pub search: Search,
+    #[command(flatten)]
+    pub modes: crate::modes::ModeArguments,
 }
 
 #[derive(Args)]
@@ -108,10 +110,12 @@ impl Arguments {
             }
             _ => argument,
         };
-        Self::try_parse_from(std::env::args_os().map(with_two_dashes)).map_err(|error| {
-            // With nowhere to write, the status still says it.
-            let _ = error.print();
-            if error.use_stderr() { ExitStatus::Refused } else { ExitStatus::Success }
-        })
+        Self::try_parse_from(crate::modes::bind_optional_values(std::env::args_os().map(with_two_dashes))).map_err(
+            |error| {
+                // With nowhere to write, the status still says it.
+                let _ = error.print();
+                if error.use_stderr() { ExitStatus::Refused } else { ExitStatus::Success }
+            },
+        )
     }
 }

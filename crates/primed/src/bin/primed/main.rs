@@ -1,6 +1,7 @@
 //! The `primed` command.
 
 mod arguments;
+mod modes;
 mod terminal;
 
 use std::path::{Path, PathBuf};
@@ -50,6 +51,7 @@ fn check(arguments: &CheckArguments) -> Result<ExitStatus, ExitStatus> {
                 LivenessCheck::Final => Schedule::Final,
                 LivenessCheck::Off => Schedule::Off,
             },
+            modes: arguments.modes.modes(),
             ..defaults
         },
     };

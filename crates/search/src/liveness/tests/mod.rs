@@ -7,7 +7,7 @@ use crate::Formula::{self, And, Const, Or, State, Step};
 use crate::{ActionId, CheckId, Ending, Event, Fault, Options, Outcome, Schedule, Stage, Verdict, search};
 
 fn run(toy: &Toy, events: &mut Vec<Event>) -> Outcome<u32, u32> {
-    search(toy, &Options { workers: 3, check_deadlock: false, liveness: Schedule::Periodic }, events)
+    search(toy, &Options { workers: 3, ..Options::default() }, events)
 }
 
 fn failure(toy: &Toy) -> Option<(Fault<u32>, Vec<u32>)> {

@@ -9,7 +9,7 @@ use proptest::test_runner::{Config, RngSeed};
 use super::naive::{Paths, finitely, is_satisfiable, temporal_parts};
 use super::toy::{Toy, always, eventually, leads_to, not, strong, weak};
 use crate::Formula::{self, And, Const, Or, State, Step};
-use crate::breadth_first::search_with;
+use crate::options::search_with;
 use crate::pace::Tuning;
 use crate::{Counts, Ending, Failure, Fault, Options, Schedule, Verdict};
 
@@ -171,7 +171,7 @@ fn compare(seed: u64) {
     for liveness in [Schedule::Periodic, Schedule::Final, Schedule::Off] {
         let run = |workers| {
             let mut events = Vec::new();
-            (search_with(&toy, &Options { workers, check_deadlock: false, liveness }, tuning, &mut events), events)
+            (search_with(&toy, &Options { workers, liveness, ..Options::default() }, tuning, &mut events), events)
         };
         let alone = run(1);
         assert_eq!(alone, run(4));

@@ -1,0 +1,277 @@
+//! Explores a model in the way that the modes ask for, and shows what they ask to see.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::path::Path;
+use std::time::Duration;
+
+use primed_eval::{self as eval, Model, Workspace};
+use primed_report::{DEFAULT_WIDTH, Error, Event, ExitStatus, ModeEvent, State, write_behaviour};
+use primed_search::{
+    self as search, Arrival, Audience, Counts, Coverage, Failure, Interest, Model as _, Observer, Outcome, Step,
+    Strategy, Verdict,
+};
+use primed_syntax::Diagnostic;
+use primed_syntax::config::Config;
+use primed_value::Value;
+
+use super::conclusion::{self, Closing};
+use super::coverage;
+use super::dump::Dumper;
+use super::journal::timestamp;
+use super::narrator::Narrator;
+use super::watch::{self, Watch};
+use crate::Options;
+
+/// The line that says what kind of run this is.
+pub fn announcement(options: &Options, cores: usize) -> Event {
+    let workers = options.workers;
+    match options.modes.strategy {
+        Strategy::BreadthFirst => Event::Mode { workers, cores },
+        Strategy::DepthFirst | Strategy::Deepening { .. } => Event::OfMode(ModeEvent::DepthFirst),
+        Strategy::Simulation(it) => {
+            Event::OfMode(ModeEvent::Simulation { seed: it.seed.cast_signed(), workers, cores })
+        }
+    }
+}
+
+/// It outlives a model: a long simulation goes on with a new one whenever the store of values is full.
+pub struct Exploration<'a, 'r> {
+    narrator: &'a Narrator<'a, 'r>,
+    options: &'a Options,
+    config: &'a Config,
+    watch: Watch<'a, 'r>,
+    next_coverage: Duration,
+    /// With earlier models. The initial states are counted by the present one.
+    earlier: Earlier,
+}
+
+#[derive(Default)]
+struct Earlier {
+    generated: u64,
+    behaviours: u64,
+    coverage: Coverage,
+}
+
+impl<'a, 'r> Exploration<'a, 'r> {
+    pub fn new(narrator: &'a Narrator<'a, 'r>, options: &'a Options, config: &'a Config) -> Self {
+        let (watch, next_coverage) = (Watch::new(narrator.journal), options.modes.coverage.unwrap_or_default());
+        Self { narrator, options, config, watch, next_coverage, earlier: Earlier::default() }
+    }
+
+    pub fn has_begun(&self) -> bool {
+        self.earlier.behaviours > 0
+    }
+
+    /// Continues if it needs a new model in a new workspace.
+    pub fn run(&mut self, workspace: &Workspace, model: &Model<'_>) -> ControlFlow<()> {
+        let settings = self.settings(model);
+        let mut show = Show { exploration: self, workspace, model, dumper: None, is_full: false, has_failed: false };
+        show.start_dump()?;
+        let mut outcome = search::search_before(model, &settings, &mut show);
+        let _ = show.dumper.take().map_or(Continue(()), |dumper| show.dumped(dumper.finish()));
+        if show.has_failed && !matches!(outcome.verdict, Verdict::Failed(_)) {
+            return Break(());
+        }
+        if show.is_full {
+            self.earlier.generated += outcome.counts.generated - outcome.coverage.initial().generated;
+            self.earlier.behaviours += outcome.behaviours;
+            self.earlier.coverage.absorb(&mut outcome.coverage);
+            return Continue(());
+        }
+        self.conclude(model, settings.strategy, outcome);
+        Break(())
+    }
+
+    fn settings(&self, model: &Model<'_>) -> search::Options {
+        let (options, journal) = (self.options, self.narrator.journal);
+        let mut strategy = options.modes.strategy.for_model(model);
+        if strategy != options.modes.strategy {
+            let message = "the search is breadth first, since it checks temporal properties";
+            journal.diagnose(Diagnostic::warning("breadth-first", None, message), self.narrator.sources);
+        }
+        match &mut strategy {
+            Strategy::Simulation(simulation) => {
+                simulation.first = simulation.first.saturating_add(self.earlier.behaviours);
+                simulation.count -= self.earlier.behaviours;
+            }
+            _ => journal.say(Event::ComputingInitialStates),
+        }
+        search::Options {
+            workers: options.workers,
+            check_deadlock: options.check_deadlock && self.config.check_deadlock != Some(false),
+            liveness: options.liveness,
+            strategy,
+            continues: options.modes.continues,
+        }
+    }
+
+    fn conclude(&mut self, model: &Model<'_>, strategy: Strategy, mut outcome: Outcome<Value, eval::Error>) {
+        outcome.counts.generated += self.earlier.generated;
+        let counts @ primed_report::Counts { generated, distinct, .. } = watch::counts(&outcome.counts);
+        let (mut interruption, at) = (self.watch.interruption.take(), timestamp());
+        let mut summary = Vec::from_iter(self.coverage(model, &outcome.coverage));
+        match strategy {
+            Strategy::BreadthFirst | Strategy::DepthFirst => {
+                summary.extend([Event::Progress { counts, rates: None, at }, Event::Totals { counts }]);
+            }
+            Strategy::Deepening { last_level } => {
+                interruption.get_or_insert_with(|| format!("there may be states beyond level {last_level}."));
+                let totals = Event::OfMode(ModeEvent::DeepeningTotals { generated, distinct });
+                summary.extend([Event::Progress { counts, rates: None, at }, totals]);
+            }
+            Strategy::Simulation(_) if outcome.behaviours == 0 && matches!(outcome.verdict, Verdict::Complete) => {
+                let reason = "No state satisfies the initial predicate and the constraints.".into();
+                return self.narrator.journal.fail(Error::Other { reason, status: ExitStatus::SpecEvaluation });
+            }
+            Strategy::Simulation(simulation) => {
+                let (behaviours, seed) = (self.earlier.behaviours + outcome.behaviours, simulation.seed.cast_signed());
+                let aril = simulation.first - self.earlier.behaviours;
+                let progress = ModeEvent::SimulationProgress { generated, behaviours, at };
+                summary.extend([progress, ModeEvent::SimulationTotals { generated, seed, aril }].map(Event::OfMode));
+            }
+        }
+        let closing = Closing { summary, interruption, is_simulation: self.is_simulation() };
+        conclusion::conclude(self.narrator, (model, self.config), outcome, &closing);
+    }
+
+    fn coverage(&self, model: &Model<'_>, so_far: &Coverage) -> Option<Event> {
+        self.options.modes.coverage.map(|_| coverage::event(self.narrator, model, &self.earlier.coverage, so_far))
+    }
+
+    fn is_simulation(&self) -> bool {
+        matches!(self.options.modes.strategy, Strategy::Simulation(_))
+    }
+}
+
+/// Follows the search of one model.
+struct Show<'e, 'a, 'r, 's> {
+    exploration: &'e mut Exploration<'a, 'r>,
+    workspace: &'e Workspace,
+    model: &'e Model<'s>,
+    dumper: Option<Dumper<'e, 's>>,
+    is_full: bool,
+    /// Whether a file could not be written.
+    has_failed: bool,
+}
+
+impl Show<'_, '_, '_, '_> {
+    fn start_dump(&mut self) -> ControlFlow<()> {
+        let Exploration { narrator, options, config, .. } = *self.exploration;
+        let Some(dump) = options.modes.dump.as_ref().filter(|_| !self.exploration.is_simulation()) else {
+            return Continue(());
+        };
+        let mut worker = self.model.worker();
+        let actions: Vec<_> = self.model.actions().iter().map(|action| narrator.label(&mut worker, action)).collect();
+        let created = Dumper::create(dump, self.model, &actions, config.alias.is_some());
+        let result = created.map(|dumper| self.dumper = Some(dumper));
+        self.dumped(result)
+    }
+
+    fn dumped(&mut self, result: io::Result<()>) -> ControlFlow<()> {
+        self.exploration.options.modes.dump.as_ref().map_or(Continue(()), |dump| self.written(&dump.path, result))
+    }
+
+    fn written(&mut self, path: &Path, result: io::Result<()>) -> ControlFlow<()> {
+        let Err(error) = result else { return Continue(()) };
+        let reason = format!("Cannot write {}: {error}.", path.display());
+        self.exploration.narrator.journal.fail(Error::Other { reason, status: ExitStatus::Other });
+        (self.dumper, self.has_failed) = (None, true);
+        Break(())
+    }
+
+    fn write_behaviour(&self, path: &Path, steps: &[Step<Value>]) -> io::Result<()> {
+        let (model, mut worker) = (self.model, self.model.worker());
+        let describe = |step: &Step<Value>| {
+            let action = step.action.map(|action| model.action(action)).or(model.initial_label())?;
+            let texts = step.state.iter().map(|&value| worker.text(value));
+            let state: State = model.variables().iter().copied().zip(texts).collect();
+            Some((self.exploration.narrator.label(&mut worker, action), state))
+        };
+        let steps: Vec<_> = steps.iter().filter_map(describe).collect();
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let mut out = BufWriter::new(File::create(path)?);
+        write_behaviour(&mut out, &path.file_name().unwrap_or_default().to_string_lossy(), &steps, DEFAULT_WIDTH)?;
+        out.flush()
+    }
+}
+
+impl Observer for Show<'_, '_, '_, '_> {
+    fn event(&mut self, event: search::Event) {
+        let exploration = &mut *self.exploration;
+        match event {
+            search::Event::Simulated { behaviours } => {
+                // Registers and the like would not survive a change of model.
+                self.is_full = behaviours > 0
+                    && !self.model.has_effects()
+                    && self.workspace.bytes_used() > exploration.options.modes.simulation_store;
+                let behaviours = exploration.earlier.behaviours + behaviours;
+                exploration.watch.event(search::Event::Simulated { behaviours });
+            }
+            _ if exploration.has_begun() => {}
+            search::Event::InitialStatesDone { generated, distinct } if exploration.is_simulation() => {
+                exploration.watch.event(search::Event::InitialProgress { generated });
+                exploration.watch.event(search::Event::InitialStatesDone { generated: distinct, distinct });
+            }
+            _ => exploration.watch.event(event),
+        }
+    }
+
+    fn progress(&mut self, counts: &Counts) -> ControlFlow<()> {
+        if self.is_full {
+            return Break(());
+        }
+        let generated = counts.generated.saturating_add(self.exploration.earlier.generated);
+        self.exploration.watch.progress(&Counts { generated, ..*counts })
+    }
+
+    fn now(&self) -> Option<Duration> {
+        self.exploration.watch.now()
+    }
+}
+
+impl Audience<Value, eval::Error> for Show<'_, '_, '_, '_> {
+    fn interest(&self) -> Interest {
+        let modes = &self.exploration.options.modes;
+        match &modes.dump {
+            _ if self.exploration.is_simulation() => {
+                modes.behaviour_files.as_ref().map_or(Interest::Nothing, |_| Interest::States)
+            }
+            Some(dump) => dump.dot.map_or(Interest::States, |_| Interest::Steps),
+            None => Interest::Nothing,
+        }
+    }
+
+    fn arrival(&mut self, arrival: Arrival<'_, Value>) -> ControlFlow<()> {
+        let result = self.dumper.as_mut().map_or(Ok(()), |dumper| dumper.add(arrival));
+        self.dumped(result)
+    }
+
+    fn behaviour(&mut self, number: u64, steps: &[Step<Value>]) -> ControlFlow<()> {
+        let Some(prefix) = &self.exploration.options.modes.behaviour_files else { return Continue(()) };
+        // TLC's name has the number of the worker, and then the behaviour's.
+        let mut path = prefix.clone().into_os_string();
+        path.push(format!("_0_{number}"));
+        let result = self.write_behaviour(path.as_ref(), steps);
+        self.written(path.as_ref(), result)
+    }
+
+    fn violation(&mut self, failure: Failure<Value, eval::Error>) {
+        let Exploration { narrator, options, config, .. } = *self.exploration;
+        let closing =
+            Closing { summary: Vec::new(), interruption: None, is_simulation: self.exploration.is_simulation() };
+        conclusion::tell(narrator, (self.model, config), failure, &closing);
+        narrator.journal.go_on(options.as_tlc);
+    }
+
+    fn coverage(&mut self, so_far: &Coverage) {
+        let exploration = &mut *self.exploration;
+        let Some(period) = exploration.options.modes.coverage.filter(|period| !period.is_zero()) else { return };
+        let (journal, now) = (exploration.narrator.journal, exploration.narrator.journal.elapsed());
+        if now >= exploration.next_coverage {
+            exploration.next_coverage = now + period;
+            exploration.coverage(self.model, so_far).into_iter().for_each(|event| journal.say(event));
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! One random behaviour.
+//!
+//! As in TLC, a step tries the actions in a random order until one has a successor within the constraints. All that
+//! these actions generate is checked, and one of the last one's successors is taken.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use fastrand::Rng;
+
+use super::dice::{Shuffler, mix};
+use crate::checks::Checks;
+use crate::chunk::Fate;
+use crate::coverage::Origin;
+use crate::liveness::{Plan, check_path};
+use crate::path::{Path, Stop};
+use crate::seen::Seen;
+use crate::{
+    Coverage, Failure, Fault, Model, Options, Position, Simulation, Sink, Stage, Step, Successor, Verdict, Worker,
+};
+
+const STEPS_PER_HEARTBEAT: u64 = 1 << 14;
+
+/// What all behaviours share.
+pub(super) struct Course<'m, M: Model> {
+    pub model: &'m M,
+    pub options: &'m Options,
+    pub simulation: Simulation,
+    pub plan: Option<&'m Plan<'m>>,
+    pub shuffler: Shuffler,
+    /// The distinct initial states within the constraints.
+    pub initial: Path<M::Word>,
+    pub keeps_behaviours: bool,
+}
+
+/// What some consecutive behaviours add to a simulation.
+pub(super) struct Log<W, E> {
+    /// Known only on one thread, which is where a model can ask for it.
+    pub generated_before: u64,
+    pub generated: u64,
+    pub depth: u32,
+    pub behaviours: u64,
+    pub coverage: Coverage,
+    pub findings: Vec<Finding<W, E>>,
+    pub ending: Option<Verdict<W, E>>,
+}
+
+pub(super) enum Finding<W, E> {
+    Violation(Failure<W, E>),
+    Behaviour(u64, Vec<Step<W>>),
+}
+
+impl<W, E> Default for Log<W, E> {
+    fn default() -> Self {
+        let (coverage, findings) = Default::default();
+        Self { generated_before: 0, generated: 0, depth: 0, behaviours: 0, coverage, findings, ending: None }
+    }
+}
+
+impl<W, E> Log<W, E> {
+    fn fail(&mut self, failure: Failure<W, E>) -> ControlFlow<()> {
+        self.ending.get_or_insert(Verdict::Failed(failure));
+        Break(())
+    }
+}
+
+/// One produces states, and the other checks each as it comes.
+type Pair<'a, 'm, M> = [&'a mut <M as Model>::Worker<'m>; 2];
+
+impl<'m, M: Model> Course<'m, M> {
+    pub fn initial_states(
+        &self,
+        [producer, checker]: Pair<'_, 'm, M>,
+        log: &mut Log<M::Word, M::Error>,
+    ) -> Path<M::Word> {
+        let (path, mut states) = (Path::new(self.model.width()), Path::new(self.model.width()));
+        let mut seen = Seen::for_workers(1);
+        let keep = |stop: Stop<M::Word>| {
+            if seen.shard_mut(stop.fingerprint).insert(stop.fingerprint) {
+                states.push(stop);
+            }
+        };
+        let mut judge = self.judge(checker, (&path, log), (0, 0), keep);
+        if let Err(error) = producer.initial_states(&mut judge) {
+            let _ = log.fail(path.failure(Fault::Error { stage: Stage::InitialStates, error }, None));
+        }
+        states
+    }
+
+    /// Breaks if it leaves an ending in the log. During a long behaviour, `heartbeat` is told how many states the log
+    /// has generated, and may stop it.
+    pub fn walk(
+        &self,
+        [producer, checker]: Pair<'_, 'm, M>,
+        number: u64,
+        (path, log): (&mut Path<M::Word>, &mut Log<M::Word, M::Error>),
+        heartbeat: &mut dyn FnMut(u64) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut rng = Rng::with_seed(mix(self.simulation.seed, number));
+        let mut chosen = Path::new(self.model.width());
+        log.behaviours += 1;
+        path.truncate(0);
+        path.push(self.initial.get(rng.u64(..self.initial.len() as u64) as usize));
+        for level in 1..=self.simulation.depth {
+            if level.is_multiple_of(STEPS_PER_HEARTBEAT) {
+                heartbeat(log.generated).map_break(|()| log.ending = Some(Verdict::Incomplete))?;
+            }
+            // The successor with the lowest ticket wins, so each distinct one is as likely.
+            let (draw, mut lowest) = (rng.u64(..), u64::MAX);
+            chosen.truncate(0);
+            let choose = |stop: Stop<M::Word>| {
+                let ticket = mix(draw, stop.fingerprint);
+                if ticket <= lowest {
+                    lowest = ticket;
+                    chosen.truncate(0);
+                    chosen.push(stop);
+                }
+            };
+            let from = path.get(path.len() - 1).state;
+            let mut judge = self.judge(checker, (path, log), (number + 1, level), choose);
+            let result = producer.successors_of_first(from, self.shuffler.shuffle(&mut rng), &mut judge);
+            match (result, chosen.last()) {
+                _ if log.ending.is_some() => return Break(()),
+                (Err(error), _) => {
+                    return log.fail(path.failure(Fault::Error { stage: Stage::Successors, error }, None));
+                }
+                (Ok(()), None) if self.options.check_deadlock => return log.fail(path.failure(Fault::Deadlock, None)),
+                (Ok(()), None) => break,
+                // A trace leaves out stuttering.
+                (Ok(()), Some(stop)) if stop.state == from => {}
+                (Ok(()), Some(stop)) => path.push(stop),
+            }
+        }
+        log.depth = log.depth.max(path.len() as u32);
+        if let Some(failure) = self.plan.and_then(|plan| check_path::<M>(plan, producer, path)) {
+            return log.fail(failure);
+        }
+        if self.keeps_behaviours {
+            log.findings.push(Finding::Behaviour(number, path.steps()));
+        }
+        Continue(())
+    }
+
+    #[inline]
+    fn judge<'a, K>(
+        &self,
+        checker: &'a mut M::Worker<'m>,
+        (path, log): (&'a Path<M::Word>, &'a mut Log<M::Word, M::Error>),
+        (behaviour, level): (u64, u64),
+        keep: K,
+    ) -> Judge<'a, 'm, M, K> {
+        let level = level.min(u64::from(u32::MAX - 1)) as u32;
+        let position =
+            self.model.has_effects().then(|| Position { level, depth: level, behaviour, ..Position::default() });
+        let checks = Checks { model: self.model, position, continues: self.options.continues };
+        let mut judge = Judge { checks, checker, path, log, origin: Origin::first(level == 0), keep };
+        judge.tell_position();
+        judge
+    }
+}
+
+/// Counts and checks the successors of a path's last state, and hands on those within the constraints.
+struct Judge<'a, 'm, M: Model, K> {
+    checks: Checks<'m, M>,
+    checker: &'a mut M::Worker<'m>,
+    path: &'a Path<M::Word>,
+    log: &'a mut Log<M::Word, M::Error>,
+    origin: Origin,
+    keep: K,
+}
+
+impl<M: Model, K> Judge<'_, '_, M, K> {
+    #[inline]
+    fn tell_position(&mut self) {
+        if let Some(position) = &mut self.checks.position {
+            position.generated = self.log.generated_before.saturating_add(self.log.generated);
+            self.checks.model.observe(position);
+        }
+    }
+
+    #[inline]
+    fn count(&mut self, count: u64) {
+        self.log.generated = self.log.generated.saturating_add(count);
+        self.log.coverage.add(self.origin, count, 0);
+    }
+}
+
+impl<M: Model, K: FnMut(Stop<M::Word>)> Sink<M::Word> for Judge<'_, '_, M, K> {
+    #[inline]
+    fn accept(&mut self, successor: Successor<'_, M::Word>) -> ControlFlow<()> {
+        let Successor { action, state, fingerprint, is_admitted } = successor;
+        let (path, from) = (self.path, self.path.last().map(|last| last.state));
+        self.origin = Origin::new(action, from.is_none());
+        self.count(1);
+        let stop = Stop { action: self.origin.action(), fingerprint, state };
+        let findings = &mut self.log.findings;
+        let tolerate = &mut |fault| findings.push(Finding::Violation(path.failure(fault, Some(stop))));
+        // No state is stored, which is how a search treats those outside the constraints.
+        if let Err(fault) = self.checks.run(self.checker, (from, state), Fate::Refused, tolerate) {
+            return self.log.fail(path.failure(fault, Some(stop)));
+        }
+        if is_admitted {
+            (self.keep)(stop);
+        }
+        self.tell_position();
+        Continue(())
+    }
+
+    #[inline]
+    fn repeat(&mut self, count: u64) {
+        self.count(count);
+    }
+}
