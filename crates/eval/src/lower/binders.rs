@@ -10,7 +10,7 @@ use crate::natives::language;
 /// A quantifier over constant sets is unrolled if that gives about this many nodes at most.
 const LARGEST_UNROLLED: u64 = 400;
 /// Unrolling stops once the program has this many nodes.
-const UNROLLING_BUDGET: usize = 50_000;
+pub const UNROLLING_BUDGET: usize = 50_000;
 
 type Params<'s> = Vec<(ParamId, Binding<'s>)>;
 
@@ -64,8 +64,17 @@ impl<'s> Lowerer<'s> {
             lowered = vec![self.as_one_bound(lowered, expr, at)];
         }
         let inner = self.bind(env, at.routine, params);
-        let body = self.lower(body, &inner, at.in_loop());
-        self.add(Kind::Bind(binder, lowered, body), expr, at)
+        let first_node = self.program.nodes.len();
+        let general = self.lower(body, &inner, at.in_loop());
+        let universe = self.likely_universe(binder, &lowered, first_node, at);
+        let (set, general) = (lowered[0].set, self.add(Kind::Bind(binder, lowered, general), expr, at));
+        let Some(universe) = universe else { return general };
+        let copies = self.machine.heap.plain_elements(universe).unwrap_or_default().iter().map(|&element| {
+            let inner = self.bind(env, at.routine, vec![(bounds[0].names[0], Binding::Value(element))]);
+            (element, self.lower(body, &inner, at))
+        });
+        let copies = copies.collect();
+        self.within_universe(binder, (set, universe), copies, general, expr, at)
     }
 
     pub(super) fn lower_bounds(

@@ -10,6 +10,7 @@ mod env;
 mod fold;
 mod names;
 mod outline;
+mod universe;
 
 use bumpalo::Bump;
 use primed_resolve::{DeclId, DefId, ExprId, ExprKind, Level, ParamId, Spec};
@@ -91,6 +92,8 @@ pub struct Lowerer<'s> {
     generalised: Option<FxHashMap<ParamId, Slot>>,
     arena: &'s Bump,
     variables: FxHashMap<DeclId, u32>,
+    /// By a variable's position, the domain that it starts with.
+    domains: FxHashMap<u32, Value>,
     outlines: Vec<Option<Outline>>,
     def_outlines: Vec<DefOutline>,
     argument_levels: FxHashMap<u32, Level>,
@@ -123,6 +126,7 @@ impl<'s> Lowerer<'s> {
             generalised: None,
             arena,
             variables: variables.iter().copied().zip(0..).collect(),
+            domains: FxHashMap::default(),
             outlines: vec![None; spec.exprs.len()],
             def_outlines: vec![DefOutline::default(); spec.defs.len()],
             argument_levels: FxHashMap::default(),

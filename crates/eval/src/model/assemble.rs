@@ -22,6 +22,12 @@ impl<'s> Builder<'s> {
         let spec = self.spec;
         refuse_unsupported(config)?;
         let formulas = self.formulas(config)?;
+        let initial = formulas.initial.iter().map(|part| self.lower(part, Mode::NEW_STATE)).collect();
+        let initial = self.lowerer.conjunction(initial);
+        initial
+            .filter(|_| options.shortcuts.specialise)
+            .into_iter()
+            .for_each(|initial| self.lowerer.learn_domains(initial));
         let constraints = self.conditions(&config.constraints, "a constraint", Mode::NEW_STATE)?;
         let action_constraints = self.conditions(&config.action_constraints, "an action constraint", Mode::ACTION)?;
         let actions = formulas.next.map(|next| self.split(next, formulas.next_instance)).unwrap_or_default();
@@ -53,8 +59,7 @@ impl<'s> Builder<'s> {
             .into_iter()
             .map(|action| (action.node, &*arena.alloc_slice_copy(&action.arguments)))
             .collect();
-        let initial = formulas.initial.iter().map(|part| self.lower(part, Mode::NEW_STATE)).collect();
-        let initial = self.lowerer.conjunction(initial);
+
         let invariants = self.lower_checks(formulas.invariants, Mode::STATE, &mut check_names);
         let initial_properties = self.lower_checks(formulas.initial_properties, Mode::STATE, &mut check_names);
         let action_properties = self.lower_checks(formulas.action_properties, Mode::ACTION, &mut check_names);

@@ -16,6 +16,15 @@ pub static NOT_IN: Native =
 pub static SUBSETEQ: Native =
     native!("\\subseteq", |m, a, b| symbolic::is_subset(m, a, b).map(Value::bool)).predicate();
 
+/// Whether the very handles of one explicit set are in another. It never fails.
+pub static IS_AMONG: Native = native!("\\subseteq", |m, set, universe| {
+    let [elements, all] = [set, universe].map(|set| m.heap.plain_elements(set));
+    Ok(Value::bool(
+        elements.zip(all).is_some_and(|(elements, all)| elements.iter().all(|element| all.contains(element))),
+    ))
+})
+.predicate();
+
 pub static CUP: Native = native!("\\cup", |m, a, b| symbolic::cup(m, a, b)).constructor();
 pub static CAP: Native = native!("\\cap", |m, a, b| symbolic::cap(m, a, b)).constructor();
 pub static MINUS: Native = native!("\\", |m, a, b| symbolic::minus(m, a, b)).constructor();
