@@ -120,7 +120,7 @@ impl<'s> Heap<'s> {
     /// `function[key]`, if the handles show it.
     #[inline(always)]
     pub fn quick_apply(&self, function: Value, key: Value) -> Option<Value> {
-        let node = self.node(function).filter(|_| key != Value::NONE)?;
+        let node = self.node(function)?;
         node.items.get(self.quick_position(node, key)?).copied()
     }
 

@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 
 use primed_value::{Items, Value, with_stack};
 
+use super::straight::Effect;
 use super::value::any_is;
 use super::{Compiler, Form};
-use crate::ir::{Bank, Binder, Bound, Kind, NodeId, RoutineId, Step};
+use crate::ir::{Bank, Binder, Bound, Kind, NodeId, RoutineId, Step, Var};
 use crate::machine::{Act, Done, Flow, Halt, Machine, Test, proceed};
 
 /// What an action is run for.
@@ -44,6 +45,10 @@ impl<'s> Around<'s> {
         Self { next, ..self.clone() }
     }
 
+    pub fn is_surely_open(&self, var: Var) -> bool {
+        self.assigned.get(var.index as usize) == Some(&false)
+    }
+
     fn after_anything(&self) -> Self {
         Self { target: self.target, assigned: vec![true; self.assigned.len()], next: None }
     }
@@ -59,7 +64,7 @@ impl<'s> Compiler<'_, 's> {
     }
 
     /// Whether it does no more than let the rest run once, or not.
-    fn is_plain_guard(&mut self, node: NodeId, target: Target) -> bool {
+    pub(super) fn is_plain_guard(&mut self, node: NodeId, target: Target) -> bool {
         let facts = self.facts(node);
         !(facts.may_assign(target.bank) || facts.branches && target.counts)
     }
@@ -178,6 +183,14 @@ impl<'s> Compiler<'_, 's> {
         }
         let (mut next, mut end) = (around.next, nodes.len());
         while end > 0 {
+            let effects =
+                (0..end).rev().map_while(|index| Some((nodes[index], self.effect(nodes[index], &befores[index])?)));
+            let mut run: Vec<_> = effects.collect();
+            if run.len() > 1 && run.iter().any(|step| !matches!(step.1, Effect::Guard)) {
+                run.reverse();
+                (next, end) = (Some(self.straight(&run, target, next)), end - run.len());
+                continue;
+            }
             let guards = nodes[..end].iter().rev().take_while(|&&node| self.is_plain_guard(node, target)).count();
             let start = end - guards.max(1);
             next = Some(match guards {
@@ -294,7 +307,10 @@ impl<'s> Compiler<'_, 's> {
     fn compose(&mut self, step: Step, first: NodeId, second: NodeId, around: &Around<'s>) -> Act<'s> {
         let last = around.target.bank;
         let target = Target { counts: around.target.counts, ..Target::any_way(step) };
-        let (first, second) = (self.nested(|this| this.action(first, target)), self.act(second, around));
+        let (first, second) = (
+            self.nested(|this| this.act(first, &Around { target, ..around.after_anything() })),
+            self.act(second, around),
+        );
         self.new_act(move |machine, done| {
             let mut go_on = |machine: &mut Machine<'s>| {
                 // TLC counts the states in between too.

@@ -72,7 +72,7 @@ impl<'s> Assignment<'s> {
 }
 
 impl<'s> Compiler<'_, 's> {
-    fn assignable(&self, node: NodeId, around: &Around<'s>) -> Option<Var> {
+    pub(super) fn assignable(&self, node: NodeId, around: &Around<'s>) -> Option<Var> {
         if let Kind::Var(var) = self.program[node].kind
             && var.bank == around.target.bank
         {
@@ -107,13 +107,7 @@ impl<'s> Compiler<'_, 's> {
     pub(super) fn unchanged(&mut self, pairs: &[(NodeId, NodeId)], around: &Around<'s>) -> Act<'s> {
         let one_by_one = pairs.iter().rfold(around.next, |next, &pair| Some(self.unchanged_part(pair, next, around)));
         let one_by_one = one_by_one.expect("its facts say that it assigns");
-        // An open variable holds its old value already, so closing it is all there is to do.
-        let kept = |&(before, after): &(NodeId, NodeId)| {
-            let var = self.assignable(after, around)?;
-            let old = Var { bank: around.target.from?, index: var.index };
-            matches!(self.program[before].kind, Kind::Var(read) if read == old).then_some(var)
-        };
-        let bits = pairs.iter().map(kept).collect::<Option<Vec<_>>>().map(|vars| self.layout.bits(vars));
+        let bits = self.kept(pairs, around).map(|vars| self.layout.bits(vars));
         let (Some(&[Bit { word, mask }]), next, true) = (bits.as_deref(), around.next, self.shortcuts.specialise)
         else {
             return one_by_one;
@@ -127,6 +121,16 @@ impl<'s> Compiler<'_, 's> {
             machine.open[word as usize] |= mask;
             flow
         })
+    }
+
+    /// The variables, if all that keeping them takes is to close them: an open one holds its old value already.
+    pub(super) fn kept(&self, pairs: &[(NodeId, NodeId)], around: &Around<'s>) -> Option<Vec<Var>> {
+        let kept = |&(before, after): &(NodeId, NodeId)| {
+            let var = self.assignable(after, around)?;
+            let old = Var { bank: around.target.from?, index: var.index };
+            matches!(self.program[before].kind, Kind::Var(read) if read == old).then_some(var)
+        };
+        pairs.iter().map(kept).collect()
     }
 
     fn unchanged_part(

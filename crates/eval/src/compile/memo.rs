@@ -38,7 +38,8 @@ impl<'s, const N: usize> Memoised<'s, N> {
         for (word, probe) in key.iter_mut().zip(&self.probes) {
             *word = if PLAIN { machine.slots[probe.place.index as usize] } else { machine.read(probe.place) };
             if let (false, Some(key)) = (PLAIN, probe.key) {
-                *word = machine.heap.quick_apply(*word, machine.read(key)).unwrap_or(Value::NONE);
+                let key = Some(machine.read(key)).filter(|&key| key != Value::NONE);
+                *word = key.and_then(|key| machine.heap.quick_apply(*word, key)).unwrap_or(Value::NONE);
             }
         }
         let table = &mut machine.memos[self.table];

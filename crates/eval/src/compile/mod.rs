@@ -14,6 +14,7 @@ mod facts;
 mod memo;
 mod next;
 mod screen;
+mod straight;
 mod value;
 
 use std::rc::Rc;

@@ -31,10 +31,15 @@ impl<'s> Compiler<'_, 's> {
         let is_open = |var: &Var| around.is_surely_open(*var);
         match &program[node].kind {
             _ if !self.shortcuts.specialise || self.layout.words() != 1 || target.from.is_none() => None,
-            Kind::Native(native, args, _) if *native == &language::EQUAL && let Some(var) = self.assignable(args[0], around) => {
+            Kind::Native(native, args, _)
+                if *native == &language::EQUAL
+                    && let Some(var) = self.assignable(args[0], around) =>
+            {
                 (is_open(&var) && is_apart(self, args[1])).then_some(Effect::Assign(var, args[1]))
             }
-            Kind::Unchanged(pairs) => self.kept(pairs, around).filter(|vars| vars.iter().all(is_open)).map(Effect::Keep),
+            Kind::Unchanged(pairs) => {
+                self.kept(pairs, around).filter(|vars| vars.iter().all(is_open)).map(Effect::Keep)
+            }
             _ => (self.is_plain_guard(node, target) && is_apart(self, node)).then_some(Effect::Guard),
         }
     }
@@ -45,11 +50,16 @@ impl<'s> Compiler<'_, 's> {
             match effect {
                 Effect::Guard if self.assumed.contains(node) => {}
                 Effect::Guard => steps.push(Step { expression: self.test(*node), slot: 0, bit: 0 }),
-                Effect::Assign(var, value) => steps.push(Step { expression: self.test(*value), slot: layout.slot(*var), bit: layout.bit(*var).mask }),
+                Effect::Assign(var, value) => steps.push(Step {
+                    expression: self.test(*value),
+                    slot: layout.slot(*var),
+                    bit: layout.bit(*var).mask,
+                }),
                 Effect::Keep(vars) => closed = vars.iter().fold(closed, |closed, &var| closed | layout.bit(var).mask),
             }
         }
-        let (closed, steps) = (steps.iter().fold(closed, |closed, step| closed | step.bit), &*self.arena.alloc_slice_copy(&steps));
+        let (closed, steps) =
+            (steps.iter().fold(closed, |closed, step| closed | step.bit), &*self.arena.alloc_slice_copy(&steps));
         let (word, to) = (layout.words_of(target.bank).start, layout.slots(target.bank).start);
         let from = layout.slots(target.from.unwrap_or(target.bank)).start;
         self.new_act(move |machine, done| {

@@ -63,7 +63,8 @@ pub struct Code<'s> {
     slot: u32,
     /// All ones if the slot is counted from the running frame.
     frame_mask: u32,
-    run: &'s (dyn Fn(&mut Machine<'s>) -> Eval<Value> + Sync),
+    /// Gives `Value::NONE` for a fault, which takes fewer instructions than a `Result`.
+    run: &'s (dyn Fn(&mut Machine<'s>) -> Value + Sync),
 }
 
 impl<'s> Code<'s> {
@@ -77,7 +78,11 @@ impl<'s> Code<'s> {
         arena: &'s Bump,
         run: impl Fn(&mut Machine<'s>) -> Eval<Value> + Copy + Sync + 's,
     ) -> Self {
-        Self { slot, frame_mask: 0, run: arena.alloc(run) }
+        Self {
+            slot,
+            frame_mask: 0,
+            run: arena.alloc(move |machine: &mut Machine<'s>| run(machine).unwrap_or(Value::NONE)),
+        }
     }
 
     /// A slot that always has a value.
@@ -96,10 +101,14 @@ impl<'s> Code<'s> {
 
     #[inline(always)]
     pub fn run(&self, machine: &mut Machine<'s>) -> Eval<Value> {
-        match machine.slots[(machine.base as u32 & self.frame_mask).wrapping_add(self.slot) as usize] {
-            Value::NONE => (self.run)(machine),
-            value => Ok(value),
+        let mut value = machine.slots[(machine.base as u32 & self.frame_mask).wrapping_add(self.slot) as usize];
+        if value == Value::NONE {
+            value = (self.run)(machine);
+            if value == Value::NONE {
+                return Err(Fault);
+            }
         }
+        Ok(value)
     }
 }
 
