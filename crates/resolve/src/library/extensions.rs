@@ -15,8 +15,8 @@ macro_rules! modules {
 /// The Community Modules that have no effects of their own.
 pub(super) const COMMUNITY: &[LibraryModule] = modules!["community":
     "BagsExt", "Bitwise", "Combinatorics", "DifferentialEquations", "DyadicRationals", "FiniteSetsExt", "Folds",
-    "Functions", "GraphViz", "Graphs", "Quorum", "Relation", "SequencesExt", "Statistics", "UndirectedGraphs",
-    "VectorClocks"
+    "Functions", "GraphViz", "Graphs", "HTML", "Quorum", "Relation", "SVG", "SequencesExt", "ShiViz", "Statistics",
+    "UndirectedGraphs", "VectorClocks"
 ];
 
 /// TLAPS and the theorem libraries.
@@ -26,4 +26,9 @@ pub(super) const PROOFS: &[LibraryModule] = modules!["proofs":
     "FunctionTheorems_proofs", "GraphTheorems", "GraphTheorems_proofs", "NaturalsInduction", "NaturalsInduction_proofs",
     "QuorumTheorems", "QuorumTheorems_proofs", "SequenceTheorems", "SequenceTheorems_proofs", "SequencesExtTheorems",
     "SequencesExtTheorems_proofs", "TLAPS", "WellFoundedInduction", "WellFoundedInduction_proofs"
+];
+
+/// Apalache's modules, with the meanings that they have under TLC.
+pub(super) const APALACHE: &[LibraryModule] = modules!["apalache":
+    "Apalache", "Variants"
 ];

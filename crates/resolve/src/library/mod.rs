@@ -57,7 +57,7 @@ const STANDARD: &[LibraryModule] = &[
 ];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static LibraryModule> {
-    [STANDARD, tooling::TOOLING, extensions::COMMUNITY, extensions::PROOFS].into_iter().flatten()
+    [STANDARD, tooling::TOOLING, extensions::COMMUNITY, extensions::PROOFS, extensions::APALACHE].into_iter().flatten()
 }
 
 pub(crate) fn find(name: &str) -> Option<&'static LibraryModule> {

@@ -1,14 +1,19 @@
-//! The Community Modules that have no effects.
+//! The Community Modules that have no effects, and Apalache's.
 //!
 //! Each has up to two tables. `OVERRIDES` are the operators that TLC has in Java, with TLC's results wherever the
 //! definition leaves a choice. `SHORTCUTS` are only faster than their definitions, so a user's own copy of the module
 //! keeps its meaning.
 
+mod apalache;
+mod drawing;
 mod finite_sets;
 mod functions;
+mod graphs;
 mod numbers;
 mod sequences;
+mod statistics;
 mod subsequences;
+mod vector_clocks;
 
 use primed_value::{Items, Result, Value, symbolic};
 
@@ -24,6 +29,12 @@ pub fn overrides(module: &str) -> &'static [Native] {
         "Bitwise" => &numbers::BITWISE,
         "Combinatorics" => &numbers::COMBINATORICS,
         "DyadicRationals" => &numbers::DYADIC_RATIONALS,
+        "Graphs" => &graphs::DIRECTED,
+        "UndirectedGraphs" => &graphs::UNDIRECTED,
+        "SVG" => &drawing::SVG,
+        "GraphViz" => &drawing::GRAPH_VIZ,
+        "Statistics" => &statistics::OVERRIDES,
+        "VectorClocks" => &vector_clocks::OVERRIDES,
         _ => &[],
     }
 }
@@ -33,6 +44,8 @@ pub fn shortcuts(module: &str) -> &'static [Native] {
         "Functions" => &functions::SHORTCUTS,
         "FiniteSetsExt" => &finite_sets::SHORTCUTS,
         "SequencesExt" => &sequences::SHORTCUTS,
+        "Relation" => &graphs::RELATION_SHORTCUTS,
+        "Apalache" => &apalache::SHORTCUTS,
         _ => &[],
     }
 }
