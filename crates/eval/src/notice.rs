@@ -6,6 +6,11 @@ use primed_syntax::Span;
 pub trait Listener: Sync {
     fn notice(&self, notice: Notice);
 
+    /// Whether a printed set such as `SUBSET S` is shown as that, and not by its elements.
+    fn is_terse(&self) -> bool {
+        false
+    }
+
     /// The time, for a spec that asks.
     fn unix_seconds(&self) -> u64 {
         0
@@ -34,6 +39,8 @@ pub enum Warning {
     StateLevelProperty(String),
     /// An INVARIANT that is TRUE whatever the state.
     ConstantInvariant(String),
+    /// The SYMMETRY permutes these sets of under two elements, each with the constant that it replaces.
+    SmallSymmetrySets(Vec<(Span, Option<String>)>),
     /// A SYMMETRY is used although there are temporal properties, as TLC does.
     LivenessWithSymmetry,
     /// This SYMMETRY is not used, since it could hide violations of the temporal properties.

@@ -1,13 +1,15 @@
 //! What to check, and how.
 
 use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::Duration;
 
 use primed_eval::Shortcuts;
 use primed_resolve::{Loader, resolve};
 use primed_search::Schedule;
 use primed_syntax::{Diagnostic, Sources, parse_modules};
 
-use crate::{Folders, Report, Reporter};
+use crate::{Event, Folders, Report, Reporter, SavedTrace, StoreOptions, TraceFormat};
 
 /// A file's text, and what messages call it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,9 +21,13 @@ pub struct Source {
 impl Source {
     /// The module that a file of this name must hold.
     pub(crate) fn module_name(&self) -> &str {
-        let file = self.name.rsplit(std::path::is_separator).next().unwrap_or_default();
-        file.strip_suffix(".tla").unwrap_or(file)
+        module_name(&self.name)
     }
+}
+
+pub(crate) fn module_name(path: &str) -> &str {
+    let file = path.rsplit(std::path::is_separator).next().unwrap_or_default();
+    file.strip_suffix(".tla").unwrap_or(file)
 }
 
 #[derive(Clone, Debug)]
@@ -32,6 +38,18 @@ pub struct Options {
     pub check_deadlock: bool,
     /// Gives TLC's verdict even where TLC passes a spec that is wrong.
     pub as_tlc: bool,
+    pub store: StoreOptions,
+    /// Checks only the steps of this trace.
+    pub replay: Option<SavedTrace>,
+    /// Where to save the trace of a failure.
+    pub trace_files: Vec<(TraceFormat, PathBuf)>,
+    /// Prints a trace's states through the configuration's VIEW.
+    pub shows_view: bool,
+    /// Prints sets such as `SUBSET S` without listing their elements.
+    pub is_terse: bool,
+    /// TLC's codes of the warnings that end a run as errors.
+    pub escalated: Vec<u16>,
+    pub progress_interval: Duration,
     /// When temporal properties are checked.
     pub liveness: Schedule,
     pub shortcuts: Shortcuts,
@@ -46,6 +64,13 @@ impl Default for Options {
             workers,
             check_deadlock: true,
             as_tlc: false,
+            store: StoreOptions::default(),
+            replay: None,
+            trace_files: Vec::new(),
+            shows_view: false,
+            is_terse: false,
+            escalated: Vec::new(),
+            progress_interval: Duration::from_secs(60),
             liveness: Schedule::default(),
             shortcuts: Shortcuts::default(),
             modes: crate::Modes::default(),
@@ -113,6 +138,15 @@ pub fn parse(spec: &Source, loader: Option<&mut (dyn Loader + Send)>) -> (Vec<Di
                 .map_or_else(|errors| errors, |resolved| resolved.warnings),
         };
         (diagnostics, sources)
+    })
+}
+
+/// What SANY says as it reads a module, errors and warnings included.
+pub fn parser_events(spec: &Source, loader: &mut (dyn Loader + Send)) -> Vec<Event> {
+    on_large_stack(|| {
+        let mut sources = Sources::default();
+        let root = sources.add(&*spec.name, &*spec.text);
+        crate::findings::events(&resolve(&mut sources, root, spec.module_name(), loader), root, &sources)
     })
 }
 

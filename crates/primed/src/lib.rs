@@ -3,7 +3,7 @@
 //! A [`Check`] holds a spec and its configuration, and running it gives a typed [`Report`]:
 //!
 //! ```
-//! use primed::{Check, Failure};
+//! use primed::{Check, Failure, Value};
 //!
 //! let spec = r"
 //!     ---- MODULE Counter ----
@@ -19,6 +19,7 @@
 //! assert_eq!(report.status.code(), 12);
 //! assert_eq!(report.trace.len(), 4);
 //! assert_eq!(report.trace[3].state.text(80), "n = 3\n");
+//! assert_eq!(report.behaviour.states[3].variables, [("n".into(), Value::Int(3))]);
 //! ```
 //!
 //! To follow a run as it goes, or to print what TLC would, give [`Check::run_with`] a [`Reporter`].
@@ -28,20 +29,27 @@
 //! reads files and clocks.
 
 mod check;
+mod findings;
+mod jars;
+mod json;
 mod modes;
 mod modules;
 mod render;
 mod report;
 mod run;
 
-pub use check::{Check, Options, Source, parse};
+pub use check::{Check, Options, Source, parse, parser_events};
+pub use findings::is_listed;
+pub use jars::Jar;
 pub use modes::{Dump, Modes};
-pub use modules::{Folders, read};
+pub use modules::{Folders, Modules, read};
 pub use primed_eval::Shortcuts;
+pub use primed_report::{Action, Behaviour, FindingKind, Lasso, SavedTrace, Snapshot, TraceFormat, Value, Warning};
 pub use primed_report::{Counts, Error as Failure, Event, ExitStatus, Label, Location, Printer, State, Style};
 pub use primed_report::{Covered, DotOptions, ModeEvent};
 pub use primed_resolve::Loader;
 pub use primed_search::{Schedule, Simulation, Strategy};
 pub use primed_syntax::{Diagnostic, Severity, Sources};
+pub use primed_value::StoreOptions;
 pub use render::render;
 pub use report::{Report, Reporter, Step};

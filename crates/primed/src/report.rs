@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use primed_report::{Counts, Error, Event, ExitStatus, Label, State};
+use primed_report::{Behaviour, Counts, Error, Event, ExitStatus, Label, State, Warning};
 use primed_syntax::{Diagnostic, Sources};
 
 #[derive(Clone, Debug)]
@@ -16,10 +16,34 @@ pub struct Report {
     pub trace: Vec<Step>,
     /// If the behaviour goes on for ever, the step of the trace that follows the last: the last itself, if it stutters.
     pub loop_to: Option<usize>,
+    /// The trace with typed values. It also has the state of a failure in an initial state.
+    pub behaviour: Behaviour,
+    /// What a pass does not cover, or why the search is incomplete.
+    pub caveats: Vec<String>,
+    /// TLC's warnings, each once.
+    pub warnings: Vec<Warning>,
     /// Errors and warnings about the source.
     pub diagnostics: Vec<Diagnostic>,
     /// The files that the diagnostics refer to.
     pub sources: Sources,
+}
+
+impl Default for Report {
+    /// Of a run that has found nothing yet, and so is no pass.
+    fn default() -> Self {
+        Self {
+            status: ExitStatus::Incomplete,
+            failure: None,
+            counts: Counts::default(),
+            trace: Vec::new(),
+            loop_to: None,
+            behaviour: Behaviour::default(),
+            caveats: Vec::new(),
+            warnings: Vec::new(),
+            diagnostics: Vec::new(),
+            sources: Sources::default(),
+        }
+    }
 }
 
 /// A state of a trace, and what led to it.

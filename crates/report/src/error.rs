@@ -2,7 +2,7 @@
 
 use crate::message::{GENERAL, Message, Severity};
 use crate::text::listed;
-use crate::{Location, State, wrap};
+use crate::{Location, State, Warning, wrap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
@@ -77,6 +77,8 @@ pub enum Error {
     TemporalTautology,
     /// Takes the place of `Success`. The summary follows.
     PostconditionFalse { name: String, location: Location },
+    /// A warning that `-messagesAsErrors` lists. It ends the run.
+    Escalated(Box<Warning>),
     /// Any other error. If it arose in the initial predicate, the expression stack and the summary follow; if in an
     /// action, they follow the trace to the state that was being expanded.
     Other { reason: String, status: ExitStatus },
@@ -103,8 +105,26 @@ impl Error {
             | Self::ActionPropertyFailed { .. } => ExitStatus::SpecEvaluation,
             Self::InvariantFailed { .. } => ExitStatus::InvariantEvaluation,
             Self::TemporalTautology => ExitStatus::TemporalEvaluation,
-            Self::InitialStateIncomplete { .. } => ExitStatus::Other,
+            Self::InitialStateIncomplete { .. } | Self::Escalated(_) => ExitStatus::Other,
             Self::Other { status, .. } => *status,
+        }
+    }
+
+    /// TLC's message code, and the text.
+    pub fn coded_text(&self) -> (u16, String) {
+        self.message(crate::DEFAULT_WIDTH).into_coded_text()
+    }
+
+    /// The names of the invariants or properties that are violated.
+    pub fn violated(&self) -> &[String] {
+        match self {
+            Self::InitialInvariantViolated { name, .. }
+            | Self::InitialPropertyViolated { name, .. }
+            | Self::InvariantViolated { name }
+            | Self::ActionPropertyViolated { name }
+            | Self::PostconditionFalse { name, .. } => std::slice::from_ref(name),
+            Self::TemporalPropertiesViolated { names, .. } => names,
+            _ => &[],
         }
     }
 
@@ -146,6 +166,7 @@ impl Error {
             Self::PostconditionFalse { name, location } => {
                 (2404, format!("Postcondition {name} at {location} is false."))
             }
+            Self::Escalated(warning) => warning.coded_text(),
             Self::Other { reason, .. } => (GENERAL, reason.clone()),
         };
         Severity::Error.message(code, text)

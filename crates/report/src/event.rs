@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use crate::message::{GENERAL, Message, Severity};
 use crate::text::{grouped, plural, rough_duration};
-use crate::{Error, Label, Location, State, Style, Timestamp, Warning, wrap};
+use crate::value::quoted;
+use crate::{Error, Finding, Label, Location, State, Style, Timestamp, Warning, wrap};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
@@ -42,6 +43,8 @@ pub enum Event {
     ProcessingModule {
         name: String,
     },
+    /// Shown only to tools.
+    Finding(Finding),
     /// Shown only to tools. Due even if parsing failed.
     ParsingFinished,
     /// Due even if parsing failed. Then come errors and warnings about the configuration, what constants and ASSUMEs
@@ -128,6 +131,13 @@ pub enum Event {
     ExpressionStack {
         locations: Vec<Location>,
     },
+    /// What a pass does not cover. It is shown as a warning that nothing turns off. TLC has no such message.
+    Caveat {
+        text: String,
+    },
+    TraceWritten {
+        path: String,
+    },
     /// Takes the place of `Success` if the search was stopped. TLC has no such message.
     Incomplete {
         reason: String,
@@ -144,6 +154,10 @@ impl Event {
             Self::ParsingStarted => for_tools(2220, "Starting SANY..."),
             Self::ParsingFile { path } => Message::Raw(format!("Parsing file {path}")),
             Self::ProcessingModule { name } => Message::Raw(format!("Semantic processing of module {name}")),
+            Self::Finding(finding) if style.is_tool => Message::Raw(finding.text()),
+            Self::Finding(_) => Message::Silent,
+            Self::Caveat { text } => Severity::Warning.message(GENERAL, text),
+            Self::TraceWritten { path } => Message::Raw(quoted(&format!("CounterExample written: {path}"))),
             Self::ParsingFinished => for_tools(2219, "SANY finished."),
             Self::Starting { at } => plain(2185, &format!("Starting... ({at})")),
             Self::ComputingInitialStates => plain(2189, "Computing initial states..."),
@@ -183,9 +197,7 @@ impl Event {
             Self::CounterexampleHeading => {
                 Severity::Error.message(2264, "The following behavior constitutes a counter-example:\n")
             }
-            Self::TraceState { number, label, state } => {
-                Severity::State.message(2217, format!("{number}: {label}\n{}", state.text(style.width)))
-            }
+            Self::TraceState { number, label, state } => trace_state(*number, label, &state.text(style.width)),
             Self::Stuttering { number } => Severity::State.message(2218, format!("{number}: Stuttering")),
             Self::BackToState { number, label } if style.is_tool => {
                 Severity::State.message(2122, format!("{number}: Back to state: {label}\n"))
@@ -198,6 +210,10 @@ impl Event {
         };
         vec![message]
     }
+}
+
+pub(crate) fn trace_state(number: usize, label: &Label, state: &str) -> Message {
+    Severity::State.message(2217, format!("{number}: {label}\n{state}"))
 }
 
 fn mode(workers: u64, cores: u64) -> String {

@@ -2,7 +2,7 @@
 //!
 //! A run is a series of [`Event`]s, which a [`Printer`] writes as TLC's standard output. No other crate knows that
 //! wording, TLC's message codes or its exit statuses. Values arrive as their one-line text and are wrapped here; times
-//! arrive from the caller.
+//! arrive from the caller. A [`Behaviour`] is a trace with typed values, from which each [`TraceFormat`] is written.
 //!
 //! ```
 //! use primed_report::{Error, Event, Printer, State, Style};
@@ -17,23 +17,33 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod behaviour;
 mod error;
 mod event;
 mod graph;
 mod message;
 mod modes;
 mod printer;
+mod sany;
+mod saved_trace;
 mod state;
 mod text;
+mod trace_file;
+mod value;
 mod warning;
 mod wrap;
 
+pub use behaviour::{Action, Behaviour, Lasso, Snapshot};
 pub use error::{Error, ExitStatus};
 pub use event::{Counts, Event, Rates};
 pub use graph::{Dot, DotOptions, NodeKind, add_conjunct, write_behaviour, write_listed_state};
 pub use modes::{Covered, ModeEvent};
 pub use printer::{Printer, Style};
+pub use sany::{Finding, FindingKind};
+pub use saved_trace::{SavedState, SavedTrace};
 pub use state::{Label, Location, State};
 pub use text::Timestamp;
+pub use trace_file::TraceFormat;
+pub use value::{Fields, Value};
 pub use warning::Warning;
 pub use wrap::{DEFAULT_WIDTH, wrap};

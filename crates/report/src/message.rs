@@ -24,6 +24,16 @@ pub(crate) enum Message {
     Silent,
 }
 
+impl Message {
+    pub fn into_coded_text(self) -> (u16, String) {
+        match self {
+            Self::Coded { code, text, .. } => (code, text),
+            Self::Raw(text) => (GENERAL, text),
+            Self::Silent => (GENERAL, String::new()),
+        }
+    }
+}
+
 impl Severity {
     pub fn message(self, code: u16, text: impl Into<String>) -> Message {
         Message::Coded { code, severity: self, text: text.into() }

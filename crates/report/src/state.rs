@@ -46,7 +46,7 @@ impl fmt::Display for Label {
 /// Variables, or the fields of an ALIAS, in the order in which they are printed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct State {
-    /// Each name with its value's one-line text, or `None` if it was not assigned.
+    /// Each name with its value's one-line text, or `None` if it was not assigned. A VIEW's value has no name.
     pub variables: Vec<(String, Option<String>)>,
 }
 
@@ -59,10 +59,16 @@ impl<N: Into<String>, V: Into<String>> FromIterator<(N, V)> for State {
 impl State {
     /// A conjunction, with each variable's last line ended.
     pub fn text(&self, width: usize) -> String {
+        self.changes(&Self::default(), width)
+    }
+
+    /// Only the lines that `previous` does not have.
+    pub(crate) fn changes(&self, previous: &Self, width: usize) -> String {
         let bullet = if self.variables.len() == 1 { "" } else { "/\\ " };
         let line = |(name, value): &(String, Option<String>)| {
-            format!("{bullet}{name} = {}\n", wrap(value.as_deref().unwrap_or("null"), width))
+            let value = wrap(value.as_deref().unwrap_or("null"), width);
+            if name.is_empty() { format!("{value}\n") } else { format!("{bullet}{name} = {value}\n") }
         };
-        self.variables.iter().map(line).collect()
+        self.variables.iter().filter(|variable| !previous.variables.contains(variable)).map(line).collect()
     }
 }

@@ -67,6 +67,11 @@ pub enum Warning {
 }
 
 impl Warning {
+    /// TLC's message code, and the text.
+    pub fn coded_text(&self) -> (u16, String) {
+        self.message(crate::DEFAULT_WIDTH).into_coded_text()
+    }
+
     pub(crate) fn message(&self, width: usize) -> Message {
         let warning = |code, text: &str| Severity::Warning.message(code, text);
         match self {

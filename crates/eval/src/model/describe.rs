@@ -16,6 +16,16 @@ impl<'s> Worker<'_, 's> {
         self.machine.heap.view(value)
     }
 
+    /// The value with its elements listed, if it has few enough.
+    pub fn listed(&mut self, value: Value) -> Value {
+        symbolic::settle(&mut self.machine, value).unwrap_or(value)
+    }
+
+    /// Whether a function with these keys is written as a record.
+    pub fn are_field_names(&self, keys: &[Value]) -> bool {
+        self.machine.heap.are_field_names(keys)
+    }
+
     /// The names and values to show for a state: those of the ALIAS if there is one, which may read the next state.
     pub fn describe(&mut self, state: &[Value], next: &[Value]) -> Vec<(String, Value)> {
         let mut variables: Vec<_> =

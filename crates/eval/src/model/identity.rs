@@ -2,15 +2,17 @@
 
 use std::sync::{Arc, OnceLock};
 
-use primed_syntax::config::{Config, Name};
+use primed_resolve::{Builtin, ExprId, ExprKind, Symbol};
+use primed_syntax::config::{Config, Name, Replacement};
 use primed_value::{Heap, Items, Symmetry, Value, symbolic};
 
+use super::Worker;
 use super::builder::{Builder, Named};
 use super::formulas::Part;
-use crate::Error;
 use crate::ir::{Bank, NodeId, Site};
-use crate::lower::Mode;
+use crate::lower::{Mode, Term};
 use crate::machine::{Eval, Machine, Test};
+use crate::{Error, Warning};
 
 #[derive(Clone)]
 enum View<'s> {
@@ -37,7 +39,7 @@ pub struct Identity<'s> {
 impl<'s> Builder<'s> {
     /// Also gives the node of a view that must be evaluated.
     pub fn identity(&mut self, config: &Config, uses_symmetry: bool) -> Result<(Identity<'s>, Option<NodeId>), Error> {
-        let symmetry = config.symmetry.as_ref().map(|name| self.symmetry(name)).transpose()?;
+        let symmetry = config.symmetry.as_ref().map(|name| self.symmetry(name, config)).transpose()?;
         let symmetry = symmetry.filter(|symmetry| uses_symmetry && symmetry.order() > 1);
         let (view, node) = match &config.view {
             None => (View::Whole, None),
@@ -51,16 +53,51 @@ impl<'s> Builder<'s> {
         ))
     }
 
-    fn symmetry(&mut self, name: &Name) -> Result<Symmetry, Error> {
+    fn symmetry(&mut self, name: &Name, config: &Config) -> Result<Symmetry, Error> {
         let set = match self.named(name, "the symmetry")? {
             Named::Value(set) => set,
-            Named::Def(def, term) => self.evaluate(&term, Some(&self.spec[def].name))?,
+            Named::Def(def, term) => {
+                let set = self.evaluate(&term, Some(&self.spec[def].name))?;
+                self.warn_of_small_sets(&term, config);
+                set
+            }
         };
         let machine = &mut self.lowerer.machine;
         let generators = symbolic::settle(machine, set).and_then(|set| symbolic::elements(machine, set));
         generators
             .and_then(|generators| Symmetry::generated_by(&machine.heap, generators))
             .map_err(|error| Error::evaluation(&error, name.span))
+    }
+
+    /// A set of under two elements has no symmetry. It is named as the constant that it replaces, if it replaces one.
+    fn warn_of_small_sets(&mut self, symmetry: &Term<'s>, config: &Config) {
+        let mut small = Vec::new();
+        for expr in self.permuted_sets(symmetry.expr) {
+            let Ok(set) = self.evaluate(&Term { expr, env: symmetry.env.clone() }, None) else { continue };
+            if symbolic::elements(&mut self.lowerer.machine, set).is_ok_and(|elements| elements.len() < 2) {
+                let replaced = config.overrides.iter().find(|it| match (&it.replacement, &self.spec[expr].kind) {
+                    (Replacement::Definition(by), &ExprKind::Apply(Symbol::Def(def), _)) => {
+                        by.text == self.spec[def].name
+                    }
+                    _ => false,
+                });
+                small.push((self.spec[expr].span, replaced.map(|it| it.name.text.clone())));
+            }
+        }
+        if !small.is_empty() {
+            self.warn(Warning::SmallSymmetrySets(small));
+        }
+    }
+
+    /// Each `S` of `Permutations(S) \cup ...`.
+    fn permuted_sets(&self, expr: ExprId) -> Vec<ExprId> {
+        match &self.spec[expr].kind {
+            ExprKind::Apply(Symbol::Def(def), set) if self.spec[*def].name == "Permutations" => set.clone(),
+            ExprKind::Apply(Symbol::Builtin(Builtin::Cup), parts) => {
+                parts.iter().flat_map(|&part| self.permuted_sets(part)).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 
     fn view(&mut self, name: &Name) -> Result<(View<'s>, Option<NodeId>), Error> {
@@ -77,6 +114,24 @@ impl<'s> Builder<'s> {
         }
         let node = self.lower(&Part { term, def: Some(def) }, Mode::NEW_STATE);
         Ok((View::Computed(self.compiler().test(node)), Some(node)))
+    }
+}
+
+impl Worker<'_, '_> {
+    /// What the VIEW sees of a state, if there is one: some variables, or one value without a name.
+    pub fn viewed(&mut self, state: &[Value]) -> Option<Vec<(String, Value)>> {
+        match &self.model.identity.view {
+            View::Whole => None,
+            View::Variables(positions) => {
+                Some(positions.iter().map(|&at| (self.model.variables()[at].to_owned(), state[at])).collect())
+            }
+            View::Computed(view) => {
+                self.machine.load(Bank::CURRENT, state);
+                self.machine.load(Bank::NEXT, state);
+                let value = view.code.run(&mut self.machine).map_err(|_| self.machine.take_error()).ok()?;
+                Some(vec![(String::new(), value)])
+            }
+        }
     }
 }
 

@@ -104,7 +104,9 @@ fn as_printed(machine: &mut Machine<'_>, value: Value) -> Value {
 }
 
 fn print(machine: &mut Machine<'_>, values: &[Value]) -> Result<()> {
-    let texts = values.iter().map(|&value| checked_text(machine, value)).collect::<Result<_>>()?;
+    let is_terse = machine.runtime.listener.is_terse();
+    let text = |&value| if is_terse { Ok(machine.heap.show(value)) } else { checked_text(machine, value) };
+    let texts = values.iter().map(text).collect::<Result<_>>()?;
     machine.runtime.listener.notice(Notice::Print(texts));
     Ok(())
 }

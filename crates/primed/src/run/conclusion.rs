@@ -1,14 +1,15 @@
 //! Tells how a search ended.
 
 use primed_eval::{self as eval, ErrorKind, Model, Worker};
-use primed_report::{Error, Event, ExitStatus, Label, State, Warning};
+use primed_report::{Action, Error, Event, ExitStatus, Label, Lasso, Snapshot, State, Warning};
 use primed_resolve::Symbol;
 use primed_search::{ActionId, CheckId, Ending, Failure, Fault, Model as _, Outcome, Outdegree, Stage, Step, Verdict};
 use primed_syntax::config::Config;
 use primed_value::Value;
 
 use super::narrator::Narrator;
-use super::watch;
+use super::{typed, watch};
+use crate::{Options, Schedule};
 
 /// What the end of a run takes from its mode.
 pub struct Closing {
@@ -33,6 +34,7 @@ pub fn conclude(
             if journal.pass() && !closing.is_simulation {
                 journal.say(Event::Success { counts });
             }
+            caveats(narrator.options, model).for_each(|text| journal.say(Event::Caveat { text: text.into() }));
             summarise(narrator, closing);
             if let Some(Outdegree { mean, minimum, maximum, percentile_95 }) = outcome.outdegree {
                 journal.say(Event::Outdegree { mean, minimum, maximum, percentile_95 });
@@ -44,6 +46,13 @@ pub fn conclude(
         }
         Verdict::Failed(failure) => tell(narrator, (model, config), failure, closing),
     }
+}
+
+/// What a complete search has left unchecked.
+fn caveats(options: &Options, model: &Model<'_>) -> impl Iterator<Item = &'static str> {
+    let skips_liveness = options.liveness == Schedule::Off && model.temporal().is_some();
+    let liveness = skips_liveness.then_some("The temporal properties were NOT checked, because of -lncheck off.");
+    liveness.into_iter().chain(options.replay.as_ref().map(|_| "Only the steps of the loaded trace were checked."))
 }
 
 pub fn tell(
@@ -155,9 +164,11 @@ impl Telling<'_, '_, '_> {
         match ending {
             Ending::Finite => {}
             Ending::Back { step, action } => {
+                self.record_lasso(step, Some(action));
                 journal.say(Event::BackToState { number: step + 1, label: self.label(Some(action)) })
             }
             Ending::Stuttering => {
+                self.record_lasso(self.after_last, None);
                 journal.say(Event::Stuttering { number: self.steps.len() + 1 });
                 self.missing_fairness().into_iter().for_each(|warning| journal.say(Event::Warning(warning)));
             }
@@ -191,11 +202,36 @@ impl Telling<'_, '_, '_> {
 
     fn state(&mut self, index: usize) -> State {
         let (step, next) = (&self.steps[index], self.steps.get(index + 1).unwrap_or(&self.steps[self.after_last]));
-        self.worker
-            .describe(&step.state, &next.state)
-            .into_iter()
-            .map(|(name, value)| (name, self.worker.text(value)))
-            .collect()
+        let shown = self.worker.describe(&step.state, &next.state);
+        self.record_state(index, &shown);
+        let viewed = self.narrator.options.shows_view.then(|| self.worker.viewed(&step.state)).flatten();
+        viewed.unwrap_or(shown).into_iter().map(|(name, value)| (name, self.worker.text(value))).collect()
+    }
+
+    fn record_state(&mut self, index: usize, shown: &[(String, Value)]) {
+        let step = &self.steps[index];
+        let names = self.model.variables().iter().map(|&name| name.to_owned());
+        let variables: Vec<_> = names.zip(step.state.iter().copied()).collect();
+        let snapshot = Snapshot {
+            action: self.action(step.action),
+            variables: typed::fields(&mut self.worker, &variables),
+            alias: (shown != variables).then(|| typed::fields(&mut self.worker, shown)),
+        };
+        self.narrator.journal.record(|behaviour| behaviour.states.push(snapshot));
+    }
+
+    fn record_lasso(&mut self, to: usize, action: Option<ActionId>) {
+        let lasso = Lasso { to, action: self.action(action) };
+        self.narrator.journal.record(|behaviour| behaviour.lasso = Some(lasso));
+    }
+
+    fn action(&mut self, action: Option<ActionId>) -> Option<Action> {
+        let Label::Action { name, location, .. } = self.label(action) else { return None };
+        Some(Action {
+            name,
+            location,
+            arguments: typed::fields(&mut self.worker, &self.model.action(action?).arguments),
+        })
     }
 
     fn label(&mut self, action: Option<ActionId>) -> Label {

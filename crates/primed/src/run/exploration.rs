@@ -17,11 +17,11 @@ use primed_syntax::config::Config;
 use primed_value::Value;
 
 use super::conclusion::{self, Closing};
-use super::coverage;
 use super::dump::Dumper;
 use super::journal::timestamp;
 use super::narrator::Narrator;
 use super::watch::{self, Watch};
+use super::{coverage, replay};
 use crate::Options;
 
 /// The line that says what kind of run this is.
@@ -56,7 +56,8 @@ struct Earlier {
 
 impl<'a, 'r> Exploration<'a, 'r> {
     pub fn new(narrator: &'a Narrator<'a, 'r>, options: &'a Options, config: &'a Config) -> Self {
-        let (watch, next_coverage) = (Watch::new(narrator.journal), options.modes.coverage.unwrap_or_default());
+        let (watch, next_coverage) =
+            (Watch::new(narrator.journal, options.progress_interval), options.modes.coverage.unwrap_or_default());
         Self { narrator, options, config, watch, next_coverage, earlier: Earlier::default() }
     }
 
@@ -69,7 +70,15 @@ impl<'a, 'r> Exploration<'a, 'r> {
         let settings = self.settings(model);
         let mut show = Show { exploration: self, workspace, model, dumper: None, is_full: false, has_failed: false };
         show.start_dump()?;
-        let mut outcome = search::search_before(model, &settings, &mut show);
+        let mut outcome = match &show.exploration.options.replay {
+            Some(trace) => {
+                let (outcome, obstacle) = replay::search(model, trace, &settings, &mut show);
+                let watch = &mut show.exploration.watch;
+                watch.interruption = obstacle.or(watch.interruption.take());
+                outcome
+            }
+            None => search::search_before(model, &settings, &mut show),
+        };
         let _ = show.dumper.take().map_or(Continue(()), |dumper| show.dumped(dumper.finish()));
         if show.has_failed && !matches!(outcome.verdict, Verdict::Failed(_)) {
             return Break(());

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use primed_report::{Counts, Error, Event, ExitStatus, Timestamp};
+use primed_report::{Behaviour, Counts, Error, Event, ExitStatus, Timestamp};
 use primed_syntax::{Diagnostic, Sources};
 
 use crate::{Report, Reporter, Step};
@@ -12,6 +12,8 @@ use crate::{Report, Reporter, Step};
 pub struct Journal<'r> {
     /// Evaluation speaks from whichever thread it is on.
     inner: Mutex<Inner<'r>>,
+    /// The codes of the warnings that count as errors.
+    escalated: Vec<u16>,
     start: Instant,
 }
 
@@ -20,22 +22,14 @@ struct Inner<'r> {
     report: Report,
     /// Whether the report has the trace of its failure, so that any more are of later ones.
     has_trace: bool,
+    /// Whether a warning was an error, so that the search must stop and cannot pass.
+    is_halted: bool,
 }
 
 impl<'r> Journal<'r> {
-    pub fn new(reporter: &'r mut dyn Reporter) -> Self {
-        // Only `Journal::pass` makes a run a pass.
-        let status = ExitStatus::Incomplete;
-        let report = Report {
-            status,
-            failure: None,
-            counts: Counts::default(),
-            trace: Vec::new(),
-            loop_to: None,
-            diagnostics: Vec::new(),
-            sources: Sources::default(),
-        };
-        Self { inner: Mutex::new(Inner { reporter, report, has_trace: false }), start: Instant::now() }
+    pub fn new(reporter: &'r mut dyn Reporter, escalated: &[u16]) -> Self {
+        let inner = Mutex::new(Inner { reporter, report: Report::default(), has_trace: false, is_halted: false });
+        Self { inner, escalated: escalated.to_vec(), start: Instant::now() }
     }
 
     fn lock(&self) -> MutexGuard<'_, Inner<'r>> {
@@ -43,9 +37,19 @@ impl<'r> Journal<'r> {
     }
 
     pub fn say(&self, event: Event) {
-        let Inner { reporter, report, has_trace } = &mut *self.lock();
+        let Inner { reporter, report, has_trace, is_halted } = &mut *self.lock();
+        let event = match event {
+            Event::Warning(warning) if self.escalated.contains(&warning.coded_text().0) => {
+                *is_halted = true;
+                Event::Error(Error::Escalated(warning.into()))
+            }
+            Event::Incomplete { .. } if *is_halted => return,
+            event => event,
+        };
         reporter.event(&event);
         match event {
+            Event::Warning(warning) if !report.warnings.contains(&warning) => report.warnings.push(warning),
+            Event::Caveat { text } | Event::Incomplete { reason: text } => report.caveats.push(text),
             Event::Error(error) if report.failure.is_none() => {
                 (report.status, report.failure) = (error.exit_status(), Some(error))
             }
@@ -72,11 +76,28 @@ impl<'r> Journal<'r> {
         *has_trace = !is_forgiven;
         if is_forgiven {
             (report.status, report.failure, report.trace) = (ExitStatus::Incomplete, None, Vec::new());
+            report.behaviour = Behaviour::default();
         }
     }
 
     pub fn count(&self, counts: Counts) {
         self.lock().report.counts = counts;
+    }
+
+    /// Adds to the behaviour of the first failure.
+    pub fn record(&self, add: impl FnOnce(&mut Behaviour)) {
+        let inner = &mut *self.lock();
+        if !inner.has_trace {
+            add(&mut inner.report.behaviour);
+        }
+    }
+
+    pub fn behaviour(&self) -> Behaviour {
+        self.lock().report.behaviour.clone()
+    }
+
+    pub fn is_halted(&self) -> bool {
+        self.lock().is_halted
     }
 
     pub fn fail(&self, error: Error) {
@@ -90,7 +111,8 @@ impl<'r> Journal<'r> {
     }
 
     pub fn progress(&self, counts: &Counts) -> ControlFlow<String> {
-        self.lock().reporter.progress(counts)
+        let inner = &mut *self.lock();
+        if inner.is_halted { ControlFlow::Break(String::new()) } else { inner.reporter.progress(counts) }
     }
 
     pub fn elapsed(&self) -> Duration {

@@ -6,6 +6,9 @@ mod dump;
 mod exploration;
 mod journal;
 mod narrator;
+mod replay;
+mod trace_files;
+mod typed;
 mod watch;
 
 use std::num::NonZero;
@@ -15,17 +18,16 @@ use primed_eval::{Model, Workspace};
 use primed_report::{Error, Event, ExitStatus};
 use primed_resolve::{Resolved, resolve};
 use primed_syntax::config::Config;
-use primed_syntax::{Diagnostic, Sources, parse_config, parse_embedded_config};
-use primed_value::StoreOptions;
+use primed_syntax::{Diagnostic, Severity, Sources, parse_config, parse_embedded_config};
 
 use self::exploration::Exploration;
 use self::journal::{Journal, timestamp};
 use self::narrator::Narrator;
 use crate::modules::Modules;
-use crate::{Check, Report, Reporter, Strategy};
+use crate::{Check, Report, Reporter, Strategy, findings};
 
 pub fn run(check: &Check, reporter: &mut dyn Reporter) -> Report {
-    let (journal, mut sources) = (Journal::new(reporter), Sources::default());
+    let (journal, mut sources) = (Journal::new(reporter, &check.options.escalated), Sources::default());
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
     journal.say(Event::Banner { version: env!("CARGO_PKG_VERSION").into() });
     journal.say(exploration::announcement(&check.options, cores));
@@ -34,33 +36,25 @@ pub fn run(check: &Check, reporter: &mut dyn Reporter) -> Report {
             // They only say which states a search need not tell apart.
             (config.symmetry, config.view) = (None, None);
         }
-        let narrator = Narrator { spec: &resolved.spec, sources: &sources, journal: &journal };
+        let narrator = Narrator { spec: &resolved.spec, sources: &sources, journal: &journal, options: &check.options };
         let mut exploration = Exploration::new(&narrator, &check.options, &config);
         while explore(check, &config, &narrator, &mut exploration).is_continue() {}
     }
+    trace_files::write(check, &journal);
     journal.finish(sources)
 }
 
 /// Parses the spec and the configuration, and reports what is wrong with either.
 fn read(check: &Check, sources: &mut Sources, journal: &Journal<'_>) -> Option<(Resolved, Config)> {
     let root = sources.add(&*check.spec.name, &*check.spec.text);
-    let mut modules = Modules { given: &check.modules, folders: check.folders.clone() };
+    let mut modules = Modules::new(&check.modules, &check.folders);
     journal.say(Event::ParsingStarted);
-    let resolved = resolve(sources, root, check.spec.module_name(), &mut modules);
-    match &resolved {
-        Ok(resolved) => {
-            resolved
-                .load_order
-                .iter()
-                .for_each(|(_, file)| journal.say(Event::ParsingFile { path: sources.file(*file).name.clone() }));
-            resolved
-                .spec
-                .modules
-                .iter()
-                .for_each(|module| journal.say(Event::ProcessingModule { name: module.name.clone() }));
-        }
-        Err(_) => journal.say(Event::ParsingFile { path: check.spec.name.clone() }),
-    }
+    let resolved = resolve(sources, root, check.spec.module_name(), &mut modules).and_then(|resolved| {
+        let escalated = resolved.warnings.iter().filter(|it| findings::is_listed(it, &check.options.escalated));
+        let errors: Vec<_> = escalated.map(|it| Diagnostic { severity: Severity::Error, ..it.clone() }).collect();
+        if errors.is_empty() { Ok(resolved) } else { Err(errors) }
+    });
+    findings::events(&resolved, root, sources).into_iter().for_each(|event| journal.say(event));
     let diagnostics = resolved.as_ref().map_or_else(|errors| errors, |resolved| &resolved.warnings);
     diagnostics.iter().for_each(|diagnostic| journal.diagnose(diagnostic.clone(), sources));
     journal.say(Event::ParsingFinished);
@@ -96,7 +90,7 @@ fn explore(
     exploration: &mut Exploration<'_, '_>,
 ) -> ControlFlow<()> {
     let (options, journal) = (&check.options, narrator.journal);
-    let workspace = match Workspace::new(StoreOptions::default()) {
+    let workspace = match Workspace::new(options.store) {
         Ok(workspace) => workspace,
         Err(error) => {
             journal.fail(Error::Other { reason: format!("cannot reserve memory: {error}"), status: ExitStatus::Other });
@@ -116,6 +110,9 @@ fn explore(
         && let Err(assumption) = model.check_assumptions()
     {
         narrator.assumption(&assumption);
+        return Break(());
+    }
+    if journal.is_halted() {
         return Break(());
     }
     exploration.run(&workspace, &model)

@@ -16,6 +16,7 @@ pub struct Narrator<'a, 'r> {
     pub spec: &'a Spec,
     pub sources: &'a Sources,
     pub journal: &'a Journal<'r>,
+    pub options: &'a crate::Options,
 }
 
 impl Narrator<'_, '_> {
@@ -104,6 +105,10 @@ impl Narrator<'_, '_> {
                     Diagnostic::warning("symmetry-ignored", span, message).with_help("`--as-tlc` uses it, as TLC does");
                 return self.journal.diagnose(diagnostic, self.sources);
             }
+            eval::Warning::SmallSymmetrySets(sets) => {
+                let name = |(span, replaced): (Span, Option<_>)| replaced.unwrap_or(self.sources.text(span).to_owned());
+                Warning::SmallSymmetrySets { names: sets.into_iter().map(name).collect() }
+            }
             eval::Warning::LivenessWithSymmetry => Warning::LivenessWithSymmetry,
             eval::Warning::ExceptOutsideDomain(span) => Warning::ExceptOutsideDomain { location: self.location(span) },
             eval::Warning::UnchangedButChanged { variable, span } => {
@@ -129,6 +134,10 @@ impl Listener for Narrator<'_, '_> {
             Notice::Print(values) => self.journal.say(Event::Print { values }),
             Notice::Warning(warning) => self.warn(warning),
         }
+    }
+
+    fn is_terse(&self) -> bool {
+        self.options.is_terse
     }
 
     fn unix_seconds(&self) -> u64 {

@@ -9,7 +9,7 @@ use primed_search::{self as search, Observer};
 use super::journal::{Journal, timestamp};
 
 const TICK: Duration = Duration::from_millis(50);
-/// TLC's first progress line comes after this long, and then one a minute.
+/// TLC's first progress line comes after this long.
 const FIRST_PROGRESS: Duration = Duration::from_secs(3);
 const MINUTE: Duration = Duration::from_secs(60);
 
@@ -17,6 +17,7 @@ pub struct Watch<'j, 'r> {
     journal: &'j Journal<'r>,
     next_tick: Duration,
     next_line: Duration,
+    interval: Duration,
     last_line: (Duration, Counts),
     /// How many are finished, in a simulation.
     behaviours: Option<u64>,
@@ -25,11 +26,12 @@ pub struct Watch<'j, 'r> {
 }
 
 impl<'j, 'r> Watch<'j, 'r> {
-    pub fn new(journal: &'j Journal<'r>) -> Self {
+    pub fn new(journal: &'j Journal<'r>, interval: Duration) -> Self {
         Self {
             journal,
             next_tick: TICK,
-            next_line: FIRST_PROGRESS,
+            next_line: FIRST_PROGRESS.min(interval),
+            interval,
             last_line: Default::default(),
             behaviours: None,
             interruption: None,
@@ -48,7 +50,7 @@ impl<'j, 'r> Watch<'j, 'r> {
             Some(behaviours) => Event::OfMode(ModeEvent::SimulationProgress { generated, behaviours, at }),
             None => Event::Progress { counts, rates: Some(rates), at },
         });
-        self.next_line = now + MINUTE;
+        self.next_line = now.saturating_add(self.interval);
     }
 }
 

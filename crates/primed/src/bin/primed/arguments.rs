@@ -5,12 +5,15 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use primed::ExitStatus;
+
+use crate::terminal::refuse;
+use crate::tlc_flags::{Bounds, Output, respell, with_ignored};
 
 /// Checks a TLA+ spec, and prints what TLC would.
 ///
-/// A flag may have one dash, as TLC spells it, or two.
+/// A flag may have one dash, as TLC spells it, or two. Those that tune Java or TLC's storage are accepted and ignored.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, args_override_self = true)]
 pub struct Arguments {
@@ -24,6 +27,8 @@ pub struct Arguments {
 pub enum Command {
     /// Check a module's syntax, names and levels; exit 0 or 150
     Parse(ParseArguments),
+    /// Create DIR/bin/java, through which tools that start TLC use primed
+    SetupJava { dir: PathBuf },
 }
 
 #[derive(Args)]
@@ -50,6 +55,10 @@ pub struct CheckArguments {
     pub search: Search,
     #[command(flatten)]
     pub modes: crate::modes::ModeArguments,
+    #[command(flatten)]
+    pub bounds: Bounds,
+    #[command(flatten)]
+    pub output: Output,
 }
 
 #[derive(Args)]
@@ -65,7 +74,7 @@ pub struct ParseArguments {
 
 #[derive(Args)]
 pub struct Search {
-    /// Look for modules here, after the spec's folder and before those in $TLA_PATH
+    /// Look for modules in this folder or jar, after the spec's folder and before those in $TLA_PATH
     #[arg(short = 'I', long, value_name = "DIR")]
     pub include: Vec<PathBuf>,
 }
@@ -98,24 +107,13 @@ impl FromStr for Workers {
 
 impl Arguments {
     /// Prints the help, or what is wrong, and gives the status to exit with.
-    pub fn from_command_line() -> Result<Self, ExitStatus> {
-        let command = Self::command();
-        let shorts: Vec<_> = command.get_arguments().filter_map(clap::Arg::get_short).collect();
-        let with_two_dashes = |argument: OsString| match argument.to_str().and_then(|text| text.strip_prefix('-')) {
-            Some(flag)
-                if flag.len() > 1
-                    && flag.starts_with(|letter: char| letter.is_ascii_lowercase() && !shorts.contains(&letter)) =>
-            {
-                format!("--{flag}").into()
-            }
-            _ => argument,
-        };
-        Self::try_parse_from(crate::modes::bind_optional_values(std::env::args_os().map(with_two_dashes))).map_err(
-            |error| {
-                // With nowhere to write, the status still says it.
-                let _ = error.print();
-                if error.use_stderr() { ExitStatus::Refused } else { ExitStatus::Success }
-            },
-        )
+    pub fn read(words: Vec<OsString>) -> Result<Self, ExitStatus> {
+        let command = with_ignored(Self::command());
+        let words = crate::modes::bind_optional_values(respell(&command, words).map_err(refuse)?);
+        command.try_get_matches_from(words).and_then(|matches| Self::from_arg_matches(&matches)).map_err(|error| {
+            // With nowhere to write, the status still says it.
+            let _ = error.print();
+            if error.use_stderr() { ExitStatus::Refused } else { ExitStatus::Success }
+        })
     }
 }

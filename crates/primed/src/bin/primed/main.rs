@@ -1,31 +1,54 @@
 //! The `primed` command.
 
 mod arguments;
+mod java;
 mod modes;
+mod stopping;
 mod terminal;
+mod tlc_flags;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use primed::{Check, ExitStatus, Folders, Options, Schedule, Severity, Source, Style};
+use primed::{Check, ExitStatus, Failure, Folders, Modules, Options, Report, Schedule, Severity, Source};
 
 use crate::arguments::{Arguments, CheckArguments, Command, LivenessCheck, ParseArguments, Search};
-use crate::terminal::{Terminal, complain, show};
+use crate::stopping::Stoppable;
+use crate::terminal::{Terminal, complain, refuse, show};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    let status = match Arguments::from_command_line() {
-        Ok(Arguments { command: Some(Command::Parse(arguments)), .. }) => parse(&arguments),
-        Ok(Arguments { check, .. }) => self::check(&check),
-        Err(status) => Err(status),
-    };
-    ExitCode::from(status.unwrap_or_else(|early| early).code())
+    let words: Vec<_> = std::env::args_os().collect();
+    ExitCode::from(match words.split_first() {
+        Some((program, words)) if java::is_called(program) => java::run(words),
+        _ => run(words).code(),
+    })
+}
+
+/// The first word is the program's name.
+fn run(words: Vec<OsString>) -> ExitStatus {
+    let status = Arguments::read(words).and_then(|arguments| match arguments.command {
+        Some(Command::Parse(arguments)) => parse(&arguments),
+        Some(Command::SetupJava { dir }) => java::setup(&dir).map(|()| ExitStatus::Success).map_err(refuse),
+        None => check(&arguments.check),
+    });
+    status.unwrap_or_else(|early| early)
 }
 
 fn check(arguments: &CheckArguments) -> Result<ExitStatus, ExitStatus> {
-    let path = with_extension(arguments.spec.as_deref().ok_or(ExitStatus::Refused)?, "tla");
+    let mut path = with_extension(arguments.spec.as_deref().ok_or(ExitStatus::Refused)?, "tla");
+    if arguments.output.tool {
+        // Editors link to the paths that they are told.
+        path = std::path::absolute(&path).unwrap_or(path);
+    }
+    let mut terminal = Terminal::new(&arguments.output).map_err(refuse)?;
+    let spec = read_spec(&path).map_err(|status| {
+        let failure = Failure::Other { reason: format!("{} cannot be read.", path.display()), status };
+        terminal.finish(&Report { status, failure: Some(failure), ..Report::default() })
+    })?;
     let config = match &arguments.config {
         Some(config) if config.extension().is_some_and(|extension| extension == "tla") => config.clone(),
         Some(config) => with_extension(config, "cfg"),
@@ -36,8 +59,8 @@ fn check(arguments: &CheckArguments) -> Result<ExitStatus, ExitStatus> {
         .filter(|beside| !config.exists() && beside.exists())
         .unwrap_or(config);
     let defaults = Options::default();
-    let check = Check {
-        spec: read_spec(&path)?,
+    let mut check = Check {
+        spec,
         config: primed::read(&config)
             .map_err(|error| format!("cannot read the configuration file {}: {error}", config.display())),
         modules: Vec::new(),
@@ -55,13 +78,17 @@ fn check(arguments: &CheckArguments) -> Result<ExitStatus, ExitStatus> {
             ..defaults
         },
     };
-    Ok(check.run_with(&mut Terminal::new(Style::default())).status)
+    arguments.output.apply(&mut check.options).map_err(refuse)?;
+    arguments.bounds.apply(&mut check.options).map_err(refuse)?;
+    let mut reporter = Stoppable::new(terminal, arguments.bounds.time_limit);
+    let report = check.run_with(&mut reporter);
+    Ok(reporter.terminal().finish(&report))
 }
 
 fn parse(arguments: &ParseArguments) -> Result<ExitStatus, ExitStatus> {
     let path = with_extension(&arguments.spec, "tla");
-    let mut folders = folders(&path, &arguments.search);
-    let (diagnostics, sources) = primed::parse(&read_spec(&path)?, (!arguments.syntax_only).then_some(&mut folders));
+    let mut modules = Modules::new(&[], &folders(&path, &arguments.search));
+    let (diagnostics, sources) = primed::parse(&read_spec(&path)?, (!arguments.syntax_only).then_some(&mut modules));
     diagnostics.iter().for_each(|diagnostic| show(diagnostic, &sources));
     let has_errors = diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
     Ok(if has_errors { ExitStatus::SpecInvalid } else { ExitStatus::Success })

@@ -128,7 +128,9 @@ impl FromStr for Settings {
                 Some(("file", path)) => settings.file = Some(path.into()),
                 Some(("stats", "basic" | "full") | ("sched", "rl" | "rlaction")) => {}
                 _ => {
-                    return Err(format!("`{setting}` is none of num=N, file=F, stats=basic|full and sched=rl|rlaction"));
+                    return Err(format!(
+                        "`{setting}` is none of num=N, file=F, stats=basic|full and sched=rl|rlaction"
+                    ));
                 }
             }
         }

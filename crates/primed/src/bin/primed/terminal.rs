@@ -1,22 +1,64 @@
-//! TLC's text on standard output; everything of primed's own on standard error.
+//! TLC's text or one JSON object on standard output; everything else of primed's own on standard error.
 
+use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::ops::ControlFlow;
 
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
-use primed::{Counts, Diagnostic, Event, Printer, Reporter, Sources, Style};
+use primed::{Counts, Diagnostic, Event, ExitStatus, Printer, Report, Reporter, Sources};
+
+use crate::tlc_flags::Output;
 
 pub struct Terminal {
     printer: Printer<BufWriter<Stdout>>,
+    /// Takes what the spec prints, if that is not for standard output.
+    user_file: Option<Printer<BufWriter<File>>>,
+    /// What the spec printed, if the output is JSON.
+    printed: Option<Vec<String>>,
+    suppressed: Vec<u16>,
     /// Appears once a search has run long enough to report progress, and only on a terminal.
     progress: Option<ProgressBar>,
+    /// What to report if the run must be abandoned; `None` once the search is over.
+    so_far: Option<Report>,
     /// Whether the reader of standard output has gone away.
     is_closed: bool,
 }
 
 impl Terminal {
-    pub fn new(style: Style) -> Self {
-        Self { printer: Printer::new(BufWriter::new(io::stdout()), style), progress: None, is_closed: false }
+    pub fn new(output: &Output) -> Result<Self, String> {
+        let user_file = output.user_file.as_ref().map(|path| {
+            let file = File::create(path).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+            Ok::<_, String>(Printer::new(BufWriter::new(file), output.style()))
+        });
+        Ok(Self {
+            printer: Printer::new(BufWriter::new(io::stdout()), output.style()).suppressing(output.suppressed.clone()),
+            user_file: user_file.transpose()?,
+            printed: output.json.then(Vec::new),
+            suppressed: output.suppressed.clone(),
+            progress: None,
+            so_far: Some(Report::default()),
+            is_closed: false,
+        })
+    }
+
+    /// Gives the status to exit with.
+    pub fn finish(&mut self, report: &Report) -> ExitStatus {
+        self.so_far = None;
+        self.flush();
+        if let Some(printed) = self.printed.as_mut().map(std::mem::take) {
+            let mut json = report.json();
+            json["printed"] = printed.into();
+            // With nowhere to write, the exit status still says it.
+            let _ = writeln!(io::stdout(), "{json}");
+        }
+        report.status
+    }
+
+    /// Ends the output of a search that does not stop, and gives the status to exit with. `None` if it did stop.
+    pub fn abandon(&mut self, reason: &str) -> Option<ExitStatus> {
+        let report = Report { caveats: vec![reason.into()], ..self.so_far.take()? };
+        self.event(&Event::Incomplete { reason: reason.into() });
+        Some(self.finish(&report))
     }
 
     fn clear_progress(&mut self) {
@@ -25,13 +67,34 @@ impl Terminal {
 
     fn flush(&mut self) {
         self.is_closed |= self.printer.flush().is_err();
+        if let Some(Err(error)) = self.user_file.as_mut().map(Printer::flush) {
+            complain(&format!("Warning: the -userFile cannot be written: {error}\n"));
+            self.user_file = None;
+        }
+    }
+
+    fn follow(&mut self, event: &Event) {
+        match (event, &mut self.so_far) {
+            (Event::Success { .. } | Event::Incomplete { .. } | Event::Finished { .. }, so_far) => *so_far = None,
+            (Event::Error(error), Some(report)) if report.failure.is_none() => {
+                (report.status, report.failure) = (error.exit_status(), Some(error.clone()));
+            }
+            _ => {}
+        }
     }
 }
 
 impl Reporter for Terminal {
     fn event(&mut self, event: &Event) {
         self.clear_progress();
-        self.is_closed |= self.printer.print(event).is_err();
+        self.follow(event);
+        match (event, &mut self.user_file, &mut self.printed) {
+            // A failure shows when the file is flushed.
+            (Event::Print { .. }, Some(file), _) => drop(file.print(event)),
+            (Event::Print { values }, _, Some(printed)) => printed.push(values.join("  ")),
+            (_, _, Some(_)) => {}
+            _ => self.is_closed |= self.printer.print(event).is_err(),
+        }
         // What comes before a stretch of work must be seen during it.
         if matches!(event, Event::Starting { .. } | Event::ComputingInitialStates | Event::Finished { .. }) {
             self.flush();
@@ -41,7 +104,9 @@ impl Reporter for Terminal {
     fn diagnostic(&mut self, diagnostic: &Diagnostic, sources: &Sources) {
         self.clear_progress();
         self.flush();
-        show(diagnostic, sources);
+        if self.printed.is_none() && !primed::is_listed(diagnostic, &self.suppressed) {
+            show(diagnostic, sources);
+        }
     }
 
     fn progress(&mut self, counts: &Counts) -> ControlFlow<String> {
@@ -49,6 +114,7 @@ impl Reporter for Terminal {
         if self.is_closed {
             return ControlFlow::Break("standard output was closed.".into());
         }
+        self.so_far.iter_mut().for_each(|report| report.counts = *counts);
         let style = || ProgressStyle::with_template("{spinner} {wide_msg}").expect("the template is valid");
         let bar = self.progress.get_or_insert_with(|| ProgressBar::no_length().with_style(style()));
         let [distinct, generated, queued] = [counts.distinct, counts.generated, counts.queued].map(HumanCount);
@@ -69,4 +135,10 @@ pub fn show(diagnostic: &Diagnostic, sources: &Sources) {
 pub fn complain(text: &str) {
     // With nowhere to write, the exit status still says it.
     let _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// Says why a command cannot be carried out.
+pub fn refuse(reason: String) -> ExitStatus {
+    complain(&format!("Error: {reason}\n"));
+    ExitStatus::Refused
 }
