@@ -14,18 +14,18 @@ Next == /\\ n < 3
 Small == n < 2";
 const CONFIG: &str = "INIT Init\nNEXT Next\n";
 
-struct Project(TempDir);
+pub struct Project(pub TempDir);
 
 #[derive(Debug, PartialEq)]
-struct Output {
-    status: i32,
-    stdout: String,
-    stderr: String,
+pub struct Output {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
 }
 
 impl Project {
     /// `Counter` deadlocks as it is, and violates an invariant under `Small.cfg`.
-    fn new() -> Self {
+    pub fn new() -> Self {
         let project = Self(TempDir::new().unwrap());
         project.write("Counter.tla", module("Counter", COUNTER));
         project.write("Counter.cfg", CONFIG);
@@ -33,24 +33,24 @@ impl Project {
         project
     }
 
-    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         let path = self.0.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, content).unwrap();
     }
 
-    fn command(&self, arguments: &str) -> Command {
+    pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_primed"));
         command.args(arguments.split_whitespace()).current_dir(&self.0).env_remove("TLA_PATH");
         command
     }
 
-    fn run(&self, arguments: &str) -> Output {
+    pub fn run(&self, arguments: &str) -> Output {
         output(&mut self.command(arguments))
     }
 }
 
-fn output(command: &mut Command) -> Output {
+pub fn output(command: &mut Command) -> Output {
     let output = command.output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Output { status: output.status.code().expect("no signal"), stdout: without_volatile_lines(&stdout), stderr }

@@ -1,0 +1,73 @@
+//! Saving a trace, and replaying it.
+
+use serde_json::{Value as Json, json};
+
+use crate::flags::{read, ring};
+
+fn trace(stdout: &str) -> Vec<&str> {
+    let starts = ["Error", "State", "Back", "/\\", "twice"];
+    stdout.lines().filter(|line| starts.iter().any(|start| line.starts_with(start))).collect()
+}
+
+#[test]
+fn a_replay_gives_the_same_failure() {
+    let project = ring();
+    for (config, format, status) in
+        [("Safe", "tlc", 12), ("Safe", "json", 12), ("Live", "tlc", 13), ("Live", "JSON", 13), ("Alias", "tlc", 12)]
+    {
+        let saved = project.run(&format!("-config {config} -dumptrace {format} out/t Ring"));
+        assert!(saved.stdout.contains("\n\"CounterExample written: out/t\"\n"));
+        let replayed = project.run(&format!("-config {config} -fp 3 -LOADTRACE {format} out/t Ring"));
+        assert_eq!((replayed.status, trace(&replayed.stdout)), (status, trace(&saved.stdout)), "{config} {format}");
+    }
+}
+
+#[test]
+fn a_replay_checks_only_the_trace_and_says_where_the_spec_leaves_it() {
+    let project = ring();
+    project.run("-config Safe -dumpTrace tlc t Ring");
+    let unfinished = project.run("-config Live -loadTrace tlc t Ring");
+    assert_eq!((unfinished.status, unfinished.stdout.contains("Only the steps of the loaded trace")), (0, true));
+
+    project.write("Ring.tla", read(&project, "Ring.tla").replace("% 3", "% 2"));
+    let fixed = project.run("-config Safe -loadTrace tlc t Ring");
+    assert!(fixed.status == 152 && fixed.stdout.contains("no step from state 2"), "{fixed:?}");
+
+    project.write("t", read(&project, "t").replace("\"version\":1", "\"version\":2"));
+    assert!(project.run("-loadTrace tlc t Ring").stderr.contains("version 2"));
+}
+
+#[test]
+fn json_formats_show_a_lasso() {
+    let project = ring();
+    project.run("-config Live -dumpTrace json j -dumpTrace itf i Ring");
+    let [tlc, itf] = ["j", "i"].map(|name| serde_json::from_str::<Json>(&read(&project, name)).unwrap());
+    let back = &tlc["counterexample"]["action"][2];
+    assert_eq!(back[1]["context"], json!({"p": "a"}));
+    assert_eq!(back[2], json!([1, {"n": 0, "kinds": {"a": [["a\"b"], {"ok": true}]}}]));
+    assert_eq!(json!([itf["loop"], itf["states"][1]["n"]]), json!([0, {"#bigint": "1"}]));
+}
+
+#[test]
+fn saved_modules_can_be_checked() {
+    let project = ring();
+    project.write("Ring.tla", read(&project, "Ring.tla").replace("CONSTANT P", "CONSTANT P, a"));
+    let constants = "CONSTANT P = {a} a = a INVARIANT Small";
+    project.write("Safe.cfg", format!("{constants} SPECIFICATION Spec"));
+    project.run("-config Safe -dumpTrace tlcTESpec T.tla -dumpTrace tlcaction A.tla Ring");
+    project.write("T.cfg", format!("{constants} SPECIFICATION _spec"));
+    project.write("A.cfg", format!("{constants} SPECIFICATION Spec ACTION_CONSTRAINT _actionConstraint"));
+    assert_eq!((project.run("T").status, project.run("A").status), (12, 12));
+
+    project.run("-config Small -dumpTrace tla C.tla -dumpTrace tlcplain P.tla -dumpTrace dot d Counter");
+    assert_eq!((project.run("parse C").status, project.run("parse P").status), (0, 0));
+    assert!(read(&project, "P.tla").contains("<<[n |-> 0], [n |-> 1], [n |-> 2]>>"));
+    assert!(read(&project, "d").contains("2 -> 3 [label=\"Next\"]"));
+}
+
+#[test]
+fn a_pass_writes_no_trace() {
+    let project = ring();
+    assert_eq!(project.run("-dumpTrace json t Ring").status, 0);
+    assert!(!project.0.path().join("t").exists());
+}
