@@ -43,7 +43,7 @@ pub enum Event {
     ProcessingModule {
         name: String,
     },
-    /// Shown only to tools.
+    /// Shown only under [`Style::shows_findings`].
     Finding(Finding),
     /// Shown only to tools. Due even if parsing failed.
     ParsingFinished,
@@ -154,7 +154,7 @@ impl Event {
             Self::ParsingStarted => for_tools(2220, "Starting SANY..."),
             Self::ParsingFile { path } => Message::Raw(format!("Parsing file {path}")),
             Self::ProcessingModule { name } => Message::Raw(format!("Semantic processing of module {name}")),
-            Self::Finding(finding) if style.is_tool => Message::Raw(finding.text()),
+            Self::Finding(finding) if style.shows_findings => Message::Raw(finding.text()),
             Self::Finding(_) => Message::Silent,
             Self::Caveat { text } => Severity::Warning.message(GENERAL, text),
             Self::TraceWritten { path } => Message::Raw(quoted(&format!("CounterExample written: {path}"))),

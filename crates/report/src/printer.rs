@@ -11,6 +11,8 @@ use crate::{DEFAULT_WIDTH, Event, State};
 pub struct Style {
     /// Frames each message with its code and severity, as TLC's `-tool` does.
     pub is_tool: bool,
+    /// Shows what is wrong with a module as SANY would, for the tools that parse that.
+    pub shows_findings: bool,
     /// TLC's `-nowarning` turns this off.
     pub shows_warnings: bool,
     /// TLC's `-difftrace`: the trace of a safety violation leaves out the variables that a step does not change.
@@ -21,7 +23,13 @@ pub struct Style {
 
 impl Default for Style {
     fn default() -> Self {
-        Self { is_tool: false, shows_warnings: true, shows_only_changes: false, width: DEFAULT_WIDTH }
+        Self {
+            is_tool: false,
+            shows_findings: false,
+            shows_warnings: true,
+            shows_only_changes: false,
+            width: DEFAULT_WIDTH,
+        }
     }
 }
 

@@ -29,10 +29,10 @@ impl Finding {
         let semantic = |heading| format!("{processing}\n{heading}\n\n{location}\n\n{text}\n\n{processing}");
         let body = match self.kind {
             FindingKind::Syntax => format!(
-                "***Parse Error***\n{text} at line {line}, column {column} of module {module}\n\n\
+                "***Parse Error***\nEncountered an error: {text} at line {line}, column {column} of module {module}\n\n\
                  Fatal errors while parsing TLA+ spec in file {module}\n\n{processing}"
             ),
-            FindingKind::Semantic => semantic("Semantic errors:\n\n*** Errors: 1"),
+            FindingKind::Semantic => semantic("*** Errors: 1"),
             FindingKind::Warning => semantic("*** Warnings: 1"),
         };
         format!("Parsing file {path}\n{body}")

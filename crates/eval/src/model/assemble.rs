@@ -1,6 +1,6 @@
 //! Lowers and compiles all that a configuration names.
 
-use primed_resolve::ExprKind;
+use primed_resolve::{ExprKind, Symbol};
 use primed_search::{CheckId, Temporal};
 use primed_syntax::config::{Config, Name};
 use primed_value::Value;
@@ -43,12 +43,18 @@ impl<'s> Builder<'s> {
             def: action.def,
         };
         let labels = actions.iter().map(label).collect();
-        let initial_label = formulas.initial.first().map(|&Part { ref term, def }| ActionLabel {
-            name: def.map(|def| spec[def].name.clone()),
-            arguments: Vec::new(),
-            location: term.expr,
-            span: spec[term.expr].span,
-            def,
+        let initial_label = formulas.initial.first().map(|&Part { ref term, def }| {
+            // The `Init` of `Init /\ [][Next]_v` goes by its own name.
+            let (def, location) = match spec[term.expr].kind {
+                ExprKind::Apply(Symbol::Def(named), ref arguments)
+                    if arguments.is_empty() && def.is_none_or(|def| spec[def].body != term.expr) =>
+                {
+                    (Some(named), spec[named].body)
+                }
+                _ => (def, term.expr),
+            };
+            let name = def.map(|def| spec[def].name.clone());
+            ActionLabel { name, arguments: Vec::new(), location, span: spec[location].span, def }
         });
         let mut check_names = Vec::new();
         let (temporal, atoms) =

@@ -10,8 +10,9 @@ use super::Worker;
 use super::builder::{Builder, Named};
 use super::formulas::Part;
 use crate::ir::{Bank, NodeId, Site};
-use crate::lower::{Mode, Term};
+use crate::lower::{Env, Mode, Term};
 use crate::machine::{Eval, Machine, Test};
+use crate::meanings::lookup;
 use crate::{Error, Warning};
 
 #[derive(Clone)]
@@ -56,12 +57,11 @@ impl<'s> Builder<'s> {
     fn symmetry(&mut self, name: &Name, config: &Config) -> Result<Symmetry, Error> {
         let set = match self.named(name, "the symmetry")? {
             Named::Value(set) => set,
-            Named::Def(def, term) => {
-                let set = self.evaluate(&term, Some(&self.spec[def].name))?;
-                self.warn_of_small_sets(&term, config);
-                set
-            }
+            Named::Def(def, term) => self.evaluate(&term, Some(&self.spec[def].name))?,
         };
+        if let Ok(Symbol::Def(def)) = lookup(&self.spec[self.spec.root], name) {
+            self.warn_of_small_sets(self.spec[def].body, config);
+        }
         let machine = &mut self.lowerer.machine;
         let generators = symbolic::settle(machine, set).and_then(|set| symbolic::elements(machine, set));
         generators
@@ -70,10 +70,10 @@ impl<'s> Builder<'s> {
     }
 
     /// A set of under two elements has no symmetry. It is named as the constant that it replaces, if it replaces one.
-    fn warn_of_small_sets(&mut self, symmetry: &Term<'s>, config: &Config) {
+    fn warn_of_small_sets(&mut self, symmetry: ExprId, config: &Config) {
         let mut small = Vec::new();
-        for expr in self.permuted_sets(symmetry.expr) {
-            let Ok(set) = self.evaluate(&Term { expr, env: symmetry.env.clone() }, None) else { continue };
+        for expr in self.permuted_sets(symmetry) {
+            let Ok(set) = self.evaluate(&Term { expr, env: Env::default() }, None) else { continue };
             if symbolic::elements(&mut self.lowerer.machine, set).is_ok_and(|elements| elements.len() < 2) {
                 let replaced = config.overrides.iter().find(|it| match (&it.replacement, &self.spec[expr].kind) {
                     (Replacement::Definition(by), &ExprKind::Apply(Symbol::Def(def), _)) => {

@@ -3,6 +3,7 @@
 use primed_eval::{ActionLabel, Model};
 use primed_report::{Covered, Event, ModeEvent};
 use primed_search::{ActionId, Coverage, Yield};
+use primed_syntax::{Sources, Span};
 
 use super::journal::timestamp;
 use super::narrator::Narrator;
@@ -28,8 +29,15 @@ fn covered(narrator: &Narrator<'_, '_>, label: &ActionLabel, yields: impl Iterat
     Covered {
         name: label.name.clone().unwrap_or_else(|| "Action".into()),
         part: def.filter(|def| def.body != label.location).map(|_| place.clone()),
-        location: def.map_or(place, |def| narrator.location(def.span)),
+        location: def.map_or(place, |def| narrator.location(head(def.span, narrator.sources))),
         distinct,
         generated,
     }
+}
+
+/// The part of a definition before its `==`.
+fn head(definition: Span, sources: &Sources) -> Span {
+    let text = sources.text(definition);
+    let end = ["==", "≜"].iter().filter_map(|sign| text.find(sign)).min().unwrap_or(text.len());
+    Span { end: definition.start + text[..end].trim_end().len() as u32, ..definition }
 }

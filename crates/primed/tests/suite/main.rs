@@ -7,7 +7,7 @@ mod expressions;
 mod flags;
 mod harness;
 mod java;
-mod trace_files;
 mod lassos;
 mod models;
 mod recursion;
+mod trace_files;

@@ -16,6 +16,8 @@ pub struct Terminal {
     /// What the spec printed, if the output is JSON.
     printed: Option<Vec<String>>,
     suppressed: Vec<u16>,
+    shows_findings: bool,
+    is_parsing: bool,
     /// Appears once a search has run long enough to report progress, and only on a terminal.
     progress: Option<ProgressBar>,
     /// What to report if the run must be abandoned; `None` once the search is over.
@@ -35,6 +37,8 @@ impl Terminal {
             user_file: user_file.transpose()?,
             printed: output.json.then(Vec::new),
             suppressed: output.suppressed.clone(),
+            shows_findings: output.style().shows_findings,
+            is_parsing: false,
             progress: None,
             so_far: Some(Report::default()),
             is_closed: false,
@@ -75,6 +79,7 @@ impl Terminal {
 
     fn follow(&mut self, event: &Event) {
         match (event, &mut self.so_far) {
+            (Event::ParsingStarted | Event::ParsingFinished, _) => self.is_parsing = *event == Event::ParsingStarted,
             (Event::Success { .. } | Event::Incomplete { .. } | Event::Finished { .. }, so_far) => *so_far = None,
             (Event::Error(error), Some(report)) if report.failure.is_none() => {
                 (report.status, report.failure) = (error.exit_status(), Some(error.clone()));
@@ -104,7 +109,9 @@ impl Reporter for Terminal {
     fn diagnostic(&mut self, diagnostic: &Diagnostic, sources: &Sources) {
         self.clear_progress();
         self.flush();
-        if self.printed.is_none() && !primed::is_listed(diagnostic, &self.suppressed) {
+        // A tool reads both streams, and would take a snippet for one more error.
+        let is_told = self.printed.is_some() || self.shows_findings && self.is_parsing;
+        if !is_told && !primed::is_listed(diagnostic, &self.suppressed) {
             show(diagnostic, sources);
         }
     }

@@ -20,6 +20,9 @@ pub struct Output {
     /// Frame each message with its code, for editors
     #[arg(long)]
     pub tool: bool,
+    /// Print a module's errors on standard output in SANY's layout, as -tool does
+    #[arg(long)]
+    sany_layout: bool,
     /// Show only the variables that each step of a safety trace changes
     #[arg(long)]
     difftrace: bool,
@@ -74,6 +77,7 @@ impl Output {
     pub fn style(&self) -> Style {
         Style {
             is_tool: self.tool,
+            shows_findings: self.tool || self.sany_layout,
             shows_warnings: !self.nowarning,
             shows_only_changes: self.difftrace,
             width: self.width,

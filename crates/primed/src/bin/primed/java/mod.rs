@@ -58,7 +58,7 @@ fn hand_over(what: &str, words: &[OsString]) -> u8 {
 }
 
 fn tlc(invocation: &Invocation) -> u8 {
-    let mut words = vec![OsString::from("primed")];
+    let mut words = vec![OsString::from("primed"), "--sany-layout".into()];
     for (property, flag) in PROPERTIES {
         // TLC takes a number below 1 to mean the default.
         let value = invocation.property(property).filter(|value| !value.starts_with('-') && *value != "0");

@@ -33,7 +33,7 @@ fn parse(file: &Path, search: &Search) -> u8 {
     let path = std::path::absolute(&path).unwrap_or(path);
     let Ok(spec) = read_spec(&path) else { return SYNTAX_ERROR };
     let events = primed::parser_events(&spec, &mut Modules::new(&[], &folders(&path, search)));
-    let mut printer = Printer::new(io::stdout(), Style { is_tool: true, ..Style::default() });
+    let mut printer = Printer::new(io::stdout(), Style { shows_findings: true, ..Style::default() });
     // With nowhere to write, the exit status still says it.
     let _ = events.iter().try_for_each(|event| printer.print(event));
     let status = |event: &Event| match event {
