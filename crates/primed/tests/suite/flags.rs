@@ -96,7 +96,7 @@ fn printing_can_be_terse_or_go_to_a_file() {
 #[test]
 fn the_size_of_a_set_can_be_bounded() {
     let project = Project::new();
-    project.write("Counter.tla", module("Counter", "VARIABLE n\nInit == n = SUBSET (1..5)\nNext == UNCHANGED n"));
+    project.write("Counter.tla", module("Counter", "VARIABLE n\nInit == n = [1..2 -> 1..5]\nNext == UNCHANGED n"));
     assert_eq!(project.run("Counter").status, 0);
     assert_ne!(project.run("-maxSetSize 10 Counter").status, 0);
 }

@@ -68,7 +68,7 @@ pub struct Bounds {
     /// Reseed all hashes, to rule out a collision
     #[arg(long, value_name = "N")]
     fp: Option<u64>,
-    /// The most elements that a set may be enumerated to [default: 1000000]
+    /// The most elements that a set of functions, records or tuples may be listed to [default: 1000000]
     #[arg(long = "maxSetSize", value_name = "N")]
     max_set_size: Option<usize>,
 }
