@@ -36,6 +36,7 @@ impl Origin {
         u32::from_le_bytes([self.0[0], self.0[1], self.0[2], 0]) as usize
     }
 
+    #[inline]
     pub fn action(self) -> Option<ActionId> {
         (self.index() as u32).checked_sub(1).map(ActionId)
     }

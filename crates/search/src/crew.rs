@@ -8,6 +8,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::Model;
 use crate::liveness::Recorder;
+use crate::simulation::Walker;
 use crate::tray::Tray;
 
 /// The stack size of the threads that a search starts. The calling thread evaluates too, so it needs as much.
@@ -30,18 +31,17 @@ pub(crate) struct Kit<'m, M: Model + 'm> {
 pub(crate) struct Seat<'m, M: Model + 'm> {
     model: &'m M,
     kit: Option<Box<Kit<'m, M>>>,
-    partner: Option<Box<M::Worker<'m>>>,
+    walker: Option<Box<Walker<'m, M>>>,
 }
 
 impl<'m, M: Model> Seat<'m, M> {
     fn new(model: &'m M) -> Self {
-        Self { model, kit: None, partner: None }
+        Self { model, kit: None, walker: None }
     }
 
-    /// The kit's worker and a second one.
-    pub fn pair(&mut self) -> [&mut M::Worker<'m>; 2] {
-        let kit = self.kit.get_or_insert_with(|| Self::new_kit(self.model));
-        [&mut kit.worker, self.partner.get_or_insert_with(|| Box::new(self.model.worker()))]
+    /// A simulation has this in place of a kit.
+    pub fn walker(&mut self) -> &mut Walker<'m, M> {
+        self.walker.get_or_insert_with(|| Box::new(Walker::new(self.model)))
     }
 
     fn new_kit(model: &'m M) -> Box<Kit<'m, M>> {

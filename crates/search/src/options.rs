@@ -28,7 +28,8 @@ pub enum Strategy {
     Simulation(Simulation),
 }
 
-/// Random behaviours, each of which depends only on the seed and its number.
+/// Random behaviours, each of which depends only on the seed and its number. The model's fingerprints must tell all
+/// states apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Simulation {
     pub seed: u64,

@@ -3,7 +3,8 @@
 use primed::{Check, Diagnostic, Event, Printer, Report, Reporter, Severity, Shortcuts, Sources, Style};
 
 /// How the lines begin that tell of the clock or the host.
-const VOLATILE: [&str; 6] = ["primed ", "Running ", "Starting...", "Finished ", "Progress(", "Checking "];
+const VOLATILE: [&str; 7] =
+    ["primed ", "Running ", "Starting...", "Finished ", "Progress", "The coverage", "Checking "];
 
 pub struct Outcome {
     pub report: Report,

@@ -9,5 +9,6 @@ mod harness;
 mod java;
 mod lassos;
 mod models;
+mod modes;
 mod recursion;
 mod trace_files;

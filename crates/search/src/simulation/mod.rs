@@ -11,6 +11,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use self::dice::Shuffler;
+pub(crate) use self::walk::Walker;
 use self::walk::{Course, Finding, Log};
 use crate::crew::Crew;
 use crate::liveness::Plan;
@@ -61,7 +62,7 @@ struct Simulator<'m, 'a, M: Model> {
 impl<M: Model> Simulator<'_, '_, M> {
     fn run(&mut self) -> Flow<M> {
         let mut log = Log::default();
-        self.course.initial = self.course.initial_states(self.crew.lead.pair(), &mut log);
+        self.course.initial = self.course.initial_states(self.crew.lead.walker(), &mut log);
         self.tally.commit(&mut log)?;
         let distinct = self.course.initial.len() as u64;
         self.tally.audience.event(Event::InitialStatesDone { generated: self.tally.counts.generated, distinct });
@@ -81,13 +82,13 @@ impl<M: Model> Simulator<'_, '_, M> {
     }
 
     fn alone(&mut self, numbers: Range<u64>) -> Flow<M> {
-        let (mut log, mut path) = (Log::default(), Path::new(self.course.model.width()));
+        let mut log = Log::default();
         for number in numbers {
             let tally = &mut self.tally;
             tally.tell_progress(0).map_break(|()| Verdict::Incomplete)?;
             log.generated_before = tally.counts.generated;
             let heartbeat = &mut |generated| tally.tell_progress(generated);
-            let _ = self.course.walk(self.crew.lead.pair(), number, (&mut path, &mut log), heartbeat);
+            let _ = self.course.walk(self.crew.lead.walker(), number, &mut log, heartbeat);
             tally.commit(&mut log)?;
         }
         Continue(())
@@ -103,8 +104,8 @@ impl<M: Model> Simulator<'_, '_, M> {
         let course = &self.course;
         self.crew.share(&mut bundles, |seat, _, (numbers, shared_log)| {
             // Neighbouring logs share cache lines.
-            let (mut path, mut log) = (Path::new(course.model.width()), Log::default());
-            let mut walk = |number| course.walk(seat.pair(), number, (&mut path, &mut log), &mut |_| Break(()));
+            let mut log = Log::default();
+            let mut walk = |number| course.walk(seat.walker(), number, &mut log, &mut |_| Break(()));
             let flow = numbers.clone().try_for_each(&mut walk);
             *shared_log = log;
             flow

@@ -13,12 +13,13 @@ use crate::chunk::Fate;
 use crate::coverage::Origin;
 use crate::liveness::{Plan, check_path};
 use crate::path::{Path, Stop};
-use crate::seen::Seen;
+use crate::seen::{Seen, stored_form};
 use crate::{
     Coverage, Failure, Fault, Model, Options, Position, Simulation, Sink, Stage, Step, Successor, Verdict, Worker,
 };
 
 const STEPS_PER_HEARTBEAT: u64 = 1 << 14;
+const SOUND_SLOTS: usize = 1 << 14;
 
 /// What all behaviours share.
 pub(super) struct Course<'m, M: Model> {
@@ -63,23 +64,43 @@ impl<W, E> Log<W, E> {
     }
 }
 
-/// One produces states, and the other checks each as it comes.
-type Pair<'a, 'm, M> = [&'a mut <M as Model>::Worker<'m>; 2];
+/// What a thread keeps from one behaviour to the next.
+pub(crate) struct Walker<'m, M: Model + 'm> {
+    producer: M::Worker<'m>,
+    checker: Checker<'m, M>,
+    path: Path<M::Word>,
+    /// At most one state: the best successor so far.
+    chosen: Path<M::Word>,
+}
+
+/// Checks each state while the producer is still at work.
+struct Checker<'m, M: Model + 'm> {
+    worker: M::Worker<'m>,
+    /// The fingerprints of some states that satisfied the invariants. Behaviours stutter, and share their beginnings.
+    sound: Box<[u64; SOUND_SLOTS]>,
+}
+
+impl<'m, M: Model> Walker<'m, M> {
+    pub fn new(model: &'m M) -> Self {
+        let checker = Checker { worker: model.worker(), sound: bytemuck::zeroed_box() };
+        Self { producer: model.worker(), checker, path: Path::new(model.width()), chosen: Path::new(model.width()) }
+    }
+}
 
 impl<'m, M: Model> Course<'m, M> {
     pub fn initial_states(
         &self,
-        [producer, checker]: Pair<'_, 'm, M>,
+        Walker { producer, checker, path, .. }: &mut Walker<'m, M>,
         log: &mut Log<M::Word, M::Error>,
     ) -> Path<M::Word> {
-        let (path, mut states) = (Path::new(self.model.width()), Path::new(self.model.width()));
+        let mut states = Path::new(self.model.width());
         let mut seen = Seen::for_workers(1);
         let keep = |stop: Stop<M::Word>| {
             if seen.shard_mut(stop.fingerprint).insert(stop.fingerprint) {
                 states.push(stop);
             }
         };
-        let mut judge = self.judge(checker, (&path, log), (0, 0), keep);
+        let mut judge = self.judge(checker, (path, log), (0, 0), keep);
         if let Err(error) = producer.initial_states(&mut judge) {
             let _ = log.fail(path.failure(Fault::Error { stage: Stage::InitialStates, error }, None));
         }
@@ -90,13 +111,12 @@ impl<'m, M: Model> Course<'m, M> {
     /// has generated, and may stop it.
     pub fn walk(
         &self,
-        [producer, checker]: Pair<'_, 'm, M>,
+        Walker { producer, checker, path, chosen }: &mut Walker<'m, M>,
         number: u64,
-        (path, log): (&mut Path<M::Word>, &mut Log<M::Word, M::Error>),
+        log: &mut Log<M::Word, M::Error>,
         heartbeat: &mut dyn FnMut(u64) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let mut rng = Rng::with_seed(mix(self.simulation.seed, number));
-        let mut chosen = Path::new(self.model.width());
         log.behaviours += 1;
         path.truncate(0);
         path.push(self.initial.get(rng.u64(..self.initial.len() as u64) as usize));
@@ -143,7 +163,7 @@ impl<'m, M: Model> Course<'m, M> {
     #[inline]
     fn judge<'a, K>(
         &self,
-        checker: &'a mut M::Worker<'m>,
+        checker: &'a mut Checker<'m, M>,
         (path, log): (&'a Path<M::Word>, &'a mut Log<M::Word, M::Error>),
         (behaviour, level): (u64, u64),
         keep: K,
@@ -161,7 +181,7 @@ impl<'m, M: Model> Course<'m, M> {
 /// Counts and checks the successors of a path's last state, and hands on those within the constraints.
 struct Judge<'a, 'm, M: Model, K> {
     checks: Checks<'m, M>,
-    checker: &'a mut M::Worker<'m>,
+    checker: &'a mut Checker<'m, M>,
     path: &'a Path<M::Word>,
     log: &'a mut Log<M::Word, M::Error>,
     origin: Origin,
@@ -194,9 +214,15 @@ impl<M: Model, K: FnMut(Stop<M::Word>)> Sink<M::Word> for Judge<'_, '_, M, K> {
         let stop = Stop { action: self.origin.action(), fingerprint, state };
         let findings = &mut self.log.findings;
         let tolerate = &mut |fault| findings.push(Finding::Violation(path.failure(fault, Some(stop))));
-        // No state is stored, which is how a search treats those outside the constraints.
-        if let Err(fault) = self.checks.run(self.checker, (from, state), Fate::Refused, tolerate) {
+        let Checker { worker, sound } = &mut *self.checker;
+        let (slot, stored) = (&mut sound[fingerprint as usize % SOUND_SLOTS], stored_form(fingerprint));
+        // No state counts as distinct, which is how a search treats those outside the constraints.
+        let fate = if *slot == stored { Fate::Seen } else { Fate::Refused };
+        if let Err(fault) = self.checks.run(worker, (from, state), fate, tolerate) {
             return self.log.fail(path.failure(fault, Some(stop)));
+        }
+        if self.checks.position.is_none() && !self.checks.continues {
+            *slot = stored;
         }
         if is_admitted {
             (self.keep)(stop);

@@ -4,7 +4,7 @@ mod toy;
 
 use self::toy::{Toy, always, eventually, leads_to, not, strong, weak};
 use crate::Formula::{self, And, Const, Or, State, Step};
-use crate::{ActionId, CheckId, Ending, Event, Fault, Options, Outcome, Schedule, Stage, Verdict, search};
+use crate::{ActionId, CheckId, Ending, Event, Fault, Options, Outcome, Stage, Verdict, search};
 
 fn run(toy: &Toy, events: &mut Vec<Event>) -> Outcome<u32, u32> {
     search(toy, &Options { workers: 3, ..Options::default() }, events)
