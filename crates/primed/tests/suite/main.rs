@@ -8,6 +8,7 @@ mod flags;
 mod harness;
 mod java;
 mod lassos;
+mod library;
 mod models;
 mod modes;
 mod recursion;

@@ -1,6 +1,6 @@
 //! Functions and BagsExt.
 
-use primed_value::{Error, Result, Value, symbolic};
+use primed_value::{Error, Items, Kind, Result, Value, symbolic};
 
 use super::{add, fold_set, range};
 use crate::machine::{Callback, Machine};
@@ -52,9 +52,13 @@ pub(super) fn fold_values<'s>(machine: &mut Machine<'s>, op: &Callback<'s>, base
 fn is_injective(machine: &mut Machine<'_>, f: Value) -> Result<bool> {
     /// Up to here, comparing all pairs is quicker than building a set.
     const FEW: usize = 24;
-    let values = symbolic::function_node(machine, f)?.items;
+    // TLC takes `[a: S, b: T]` for the record of its sets.
+    let values = match machine.heap.node_of(Kind::RecordSet, f) {
+        Some(record_set) => record_set.items,
+        None => symbolic::function_node(machine, f)?.items,
+    };
     if values.len() > FEW {
-        let range = range(machine, f)?;
+        let range = machine.heap.set(&mut Items::from_slice(values))?;
         return Ok(symbolic::cardinality(machine, range)? == values.len() as u64);
     }
     for (index, &value) in values.iter().enumerate() {

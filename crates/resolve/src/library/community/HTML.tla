@@ -42,11 +42,12 @@ HTMLScript(lines) == Block("<script>", lines, "</script>")
 HTMLScriptFile(file) == "<script src=" \o Quoted(file) \o "></script>"
 HTMLJSLineElems(from, to) ==
     LET Element(id) == "document.getElementById(" \o Quoted(id) \o ")" IN Element(from) \o ", " \o Element(to)
-LOCAL Arrow(from, to, color, size, more) ==
-    "new LeaderLine(" \o HTMLJSLineElems(from, to) \o ", {color: '" \o color \o "', size: " \o size \o more \o "})"
-HTMLJSLine(from, to, color, size) == Arrow(from, to, color, size, "")
-HTMLJSLineDash(from, to, color, size) == Arrow(from, to, color, size, ", dash: true")
-HTMLJSKeyListener(handlers) == Block("window.onkeyup = function(event) {\nlet key = event.key.toUpperCase();", handlers, "}")
+LOCAL Arrow(from, to, gap, color, rest) ==
+    "new LeaderLine(" \o HTMLJSLineElems(from, to) \o gap \o "{color: '" \o color \o "', size: " \o rest \o "})"
+HTMLJSLine(from, to, color, size) == Arrow(from, to, ", ", color, size)
+HTMLJSLineDash(from, to, color, size) == Arrow(from, to, ",  ", color, size \o ", dash: true")
+HTMLJSKeyListener(handlers) ==
+    Block("window.onkeyup = function(event) {\nlet key = event.key.toUpperCase();", handlers, "}")
 HTMLJSNavigationKey(key, file) ==
     Block("if(key == '" \o key \o "'){", <<"window.location.replace(" \o Quoted(file) \o ");">>, "}")
 ====
