@@ -17,10 +17,12 @@ mod meanings;
 mod model;
 mod natives;
 mod notice;
+mod world;
 
 pub use error::{Details, Error, ErrorKind};
-pub use model::{ActionLabel, Assumption, CheckName, Model, Options, Worker, Workspace};
+pub use model::{ActionLabel, Assumption, CheckName, Model, Options, Unmet, Worker, Workspace};
 pub use notice::{Listener, Notice, Warning};
+pub use world::{Execution, Settings, World, WorldError, WriteMode};
 
 /// The ways in which evaluation goes faster than by the plain rules. None may change any output; tests compare them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -183,10 +183,20 @@ fn literal_value(literal: &Literal, heap: &mut Heap<'_>) -> primed_value::Result
         Literal::Bool(truth) => Ok(Value::bool(*truth)),
         Literal::String(text) => heap.store().string(text),
         Literal::ModelValue(name) => heap.store().model_value(name),
-        Literal::Set(elements) => {
-            let mut elements =
-                elements.iter().map(|element| literal_value(element, heap)).collect::<Result<Items, _>>()?;
-            heap.set(&mut elements)
+        Literal::Set(elements) => literal_values(elements, heap).and_then(|mut elements| heap.set(&mut elements)),
+        Literal::Tuple(items) => literal_values(items, heap).and_then(|items| heap.tuple(&items)),
+        Literal::Function(pairs) => {
+            let pair = |(key, value): &_| Ok((literal_value(key, heap)?, literal_value(value, heap)?));
+            let mut pairs = pairs.iter().map(pair).collect::<primed_value::Result<_>>()?;
+            heap.function_of_pairs(&mut pairs)
+        }
+        Literal::Interval(low, high) => {
+            let (low, high) = (heap.int(*low), heap.int(*high));
+            heap.interval(low, high)
         }
     }
+}
+
+fn literal_values(literals: &[Literal], heap: &mut Heap<'_>) -> primed_value::Result<Items> {
+    literals.iter().map(|literal| literal_value(literal, heap)).collect()
 }

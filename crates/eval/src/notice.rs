@@ -11,10 +11,7 @@ pub trait Listener: Sync {
         false
     }
 
-    /// The time, for a spec that asks.
-    fn unix_seconds(&self) -> u64 {
-        0
-    }
+    fn world(&self) -> &dyn crate::World;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

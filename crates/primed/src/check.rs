@@ -54,6 +54,12 @@ pub struct Options {
     pub liveness: Schedule,
     pub shortcuts: Shortcuts,
     pub modes: crate::Modes,
+    pub amendments: crate::Amendments,
+    pub permissions: crate::Permissions,
+    /// What `TLCGet("-Dname")` gives, by name.
+    pub properties: Vec<(String, String)>,
+    /// For operators that draw at random. A simulation has a seed of its own.
+    pub seed: u64,
 }
 
 impl Default for Options {
@@ -74,6 +80,10 @@ impl Default for Options {
             liveness: Schedule::default(),
             shortcuts: Shortcuts::default(),
             modes: crate::Modes::default(),
+            amendments: crate::Amendments::default(),
+            permissions: crate::Permissions::default(),
+            properties: Vec::new(),
+            seed: 0,
         }
     }
 }

@@ -28,21 +28,25 @@
 //! of [`primed_value`]), [`primed_search`] and [`primed_report`]. This crate joins them, and is the only one that
 //! reads files and clocks.
 
+mod amendments;
 mod check;
 mod findings;
 mod jars;
 mod json;
 mod modes;
 mod modules;
+mod outside;
 mod render;
 mod report;
 mod run;
 
+pub use amendments::Amendments;
 pub use check::{Check, Options, Source, parse, parser_events};
 pub use findings::is_listed;
 pub use jars::Jar;
 pub use modes::{Dump, Modes};
 pub use modules::{Folders, Modules, read};
+pub use outside::Permissions;
 pub use primed_eval::Shortcuts;
 pub use primed_report::{Action, Behaviour, FindingKind, Lasso, SavedTrace, Snapshot, TraceFormat, Value, Warning};
 pub use primed_report::{Counts, Error as Failure, Event, ExitStatus, Label, Location, Printer, State, Style};

@@ -77,6 +77,8 @@ pub enum Error {
     TemporalTautology,
     /// Takes the place of `Success`. The summary follows.
     PostconditionFalse { name: String, location: Location },
+    /// Likewise.
+    PostconditionFailed { name: String, location: Location, reason: String },
     /// A warning that `-messagesAsErrors` lists. It ends the run.
     Escalated(Box<Warning>),
     /// Any other error. If it arose in the initial predicate, the expression stack and the summary follow; if in an
@@ -88,9 +90,10 @@ impl Error {
     pub fn exit_status(&self) -> ExitStatus {
         match self {
             Self::SpecInvalid => ExitStatus::SpecInvalid,
-            Self::AssumptionFalse { .. } | Self::AssumptionFailed { .. } | Self::PostconditionFalse { .. } => {
-                ExitStatus::AssumptionViolated
-            }
+            Self::AssumptionFalse { .. }
+            | Self::AssumptionFailed { .. }
+            | Self::PostconditionFalse { .. }
+            | Self::PostconditionFailed { .. } => ExitStatus::AssumptionViolated,
             Self::Deadlock => ExitStatus::Deadlock,
             Self::InitialInvariantViolated { .. }
             | Self::InvariantViolated { .. }
@@ -162,6 +165,9 @@ impl Error {
             Self::TemporalPropertiesViolated { names, .. } => (2116, violated_temporal_properties(names)),
             Self::TemporalTautology => {
                 (2253, "Temporal formula is a tautology (its negation is unsatisfiable).".into())
+            }
+            Self::PostconditionFailed { name, location, reason } => {
+                (2405, format!("Evaluating postcondition {name} at {location} failed.\n{reason}"))
             }
             Self::PostconditionFalse { name, location } => {
                 (2404, format!("Postcondition {name} at {location} is false."))

@@ -88,7 +88,7 @@ impl<'o, M: Model> Search<'_, 'o, M> {
         self.liveness.iter_mut().for_each(Liveness::close_initial_states);
 
         let mut queue = Queue::new(self.model.width());
-        while self.ledger.counts().queued > 0 {
+        while self.ledger.counts().queued > 0 && !self.model.has_exited() {
             self.observer.coverage(&self.ledger.coverage);
             self.observer.progress(&self.ledger.counts())?;
             if self.schedule == Schedule::Periodic && self.liveness.as_ref().is_some_and(Liveness::is_check_due) {
@@ -117,9 +117,9 @@ impl<'o, M: Model> Search<'_, 'o, M> {
 
     fn explore_batch(&mut self, queue: &mut Queue<M::Word>) -> ControlFlow<()> {
         let expanded = self.ledger.expanded;
-        // No effect may follow the state that completes a finite counterexample.
-        let is_stepwise = self.has_effects && self.liveness.is_some();
-        let size = if is_stepwise { 1 } else { self.tuning.batch_size(queue.len(), expanded, self.ledger.generated) };
+        // No effect may follow a state that completes a finite counterexample, or that ends the search.
+        let size =
+            if self.has_effects { 1 } else { self.tuning.batch_size(queue.len(), expanded, self.ledger.generated) };
         self.paced(size, |search, is_shared| {
             let grain = if is_shared { search.pace.chunk_size(size, search.crew.size(), &search.tuning) } else { size };
             let runs = queue.front(expanded + 1, size, grain);
@@ -156,6 +156,7 @@ impl<'o, M: Model> Search<'_, 'o, M> {
             check_deadlock: self.check_deadlock,
             keeps_seen: !is_initial && (self.model.checks_steps() || self.interest == Interest::Steps),
             burst: if self.has_effects { 1 } else { burst },
+            level: self.ledger.level,
         }
     }
 
@@ -230,7 +231,8 @@ impl<'o, M: Model> Search<'_, 'o, M> {
     fn finish_batch(&mut self, runs: &Runs<M>, is_shared: bool) -> ControlFlow<()> {
         let filled = std::mem::take(&mut self.filled);
         let position = self.has_effects.then(|| self.ledger.position());
-        let checks = Checks { model: self.model, position, continues: self.continues };
+        let checks =
+            Checks { model: self.model, position, continues: self.continues, level: self.ledger.level, occasion: 0 };
         let review = Review { checks, runs, last_family: self.ledger.last_family };
         let mut reviewed = 0;
         if is_shared {

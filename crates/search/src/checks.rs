@@ -8,6 +8,9 @@ pub(crate) struct Checks<'a, M: Model> {
     /// Where the search stood before the state was generated. Given if the model has effects.
     pub position: Option<Position>,
     pub continues: bool,
+    /// Of the state that the steps are from, and as in [`Worker::stand_at`].
+    pub level: u32,
+    pub occasion: u64,
 }
 
 /// The violations that a search goes on from.
@@ -23,6 +26,7 @@ impl<M: Model> Checks<'_, M> {
         fate: Fate,
         tolerate: Tolerate<M::Error>,
     ) -> Result<(), Fault<M::Error>> {
+        worker.stand_at(self.level + 1, self.occasion);
         let Some(from) = from else {
             if fate != Fate::Seen {
                 self.check(Stage::InitialInvariant, fate, tolerate, || worker.check_state(state))?;
@@ -34,6 +38,7 @@ impl<M: Model> Checks<'_, M> {
             self.check(Stage::Invariant, fate, tolerate, || worker.check_state(state))?;
         }
         if self.model.checks_steps() {
+            worker.stand_at(self.level, self.occasion);
             self.check(Stage::Step, fate, tolerate, || worker.check_step(from, state))?;
         }
         Ok(())

@@ -148,6 +148,7 @@ impl<'m, M: Model> Dive<'m, '_, M> {
         let (from, arrivals) = (self.path.last().map(|stop| stop.state.to_vec()), self.arrivals);
         self.origin = Origin::first(from.is_none());
         self.tell_position();
+        worker.stand_at(self.path.len() as u32, 0);
         let (stage, result) = match &from {
             None => (Stage::InitialStates, worker.initial_states(self)),
             Some(from) => (Stage::Successors, worker.successors(from, self)),
@@ -156,6 +157,10 @@ impl<'m, M: Model> Dive<'m, '_, M> {
             _ if self.verdict.is_some() => return Break(()),
             Err(error) => Fault::Error { stage, error },
             Ok(()) if from.is_some() && self.arrivals == arrivals && self.options.check_deadlock => Fault::Deadlock,
+            Ok(()) if self.model.has_exited() => {
+                self.verdict = Some(Verdict::Complete);
+                return Break(());
+            }
             Ok(()) => return Continue(()),
         };
         self.verdict = Some(Verdict::Failed(self.path.failure(fault, None)));
@@ -173,8 +178,14 @@ impl<'m, M: Model> Dive<'m, '_, M> {
     /// Breaks with a failure, or without one at the audience's wish.
     fn receive(&mut self, successor: Successor<'_, M::Word>) -> ControlFlow<Option<Failure<M::Word, M::Error>>> {
         let Successor { action, state, fingerprint, is_admitted } = successor;
-        let checks = Checks { model: self.model, position: self.position(), continues: self.options.continues };
         let level = self.path.len() as u32 + 1;
+        let checks = Checks {
+            model: self.model,
+            position: self.position(),
+            continues: self.options.continues,
+            level: level - 1,
+            occasion: 0,
+        };
         let (is_new, due) =
             if is_admitted { self.memory.meet(fingerprint, level, self.counts.distinct + 1) } else { (false, None) };
         let fate = match (is_admitted, is_new) {

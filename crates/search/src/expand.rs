@@ -53,6 +53,8 @@ pub(crate) struct Rules {
     pub keeps_seen: bool,
     /// How many states one expansion may generate before they are checked.
     pub burst: u64,
+    /// Of the parents.
+    pub level: u32,
 }
 
 pub(crate) struct Collector<'a, W, E, H> {
@@ -104,6 +106,7 @@ impl<'a, W: Copy + Eq, E, H: Host<W, E>> Collector<'a, W, E, H> {
         for parent in 0..parents.count {
             (self.parent, self.ordinal, self.drain_at) = (parent, 0, self.rules.burst);
             self.host.before_expanding(parents.id(parent));
+            worker.stand_at(self.rules.level, 0);
             (self.has_successor, self.origin) = (false, Origin::first(self.is_initial));
             if parent + 1 < parents.count {
                 worker.anticipate(parents.state(parent + 1), true);

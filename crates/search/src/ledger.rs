@@ -19,7 +19,7 @@ pub(crate) struct Scene<W, E> {
 pub(crate) struct Ledger<W> {
     width: usize,
     /// Of the states being expanded.
-    level: u32,
+    pub level: u32,
     /// The last state of that level.
     level_end: StateId,
     depth: u32,

@@ -47,6 +47,11 @@ pub trait Model: Sync {
     /// Told on the search's thread before each evaluation, if the model has effects.
     fn observe(&self, _position: &Position) {}
 
+    /// Whether an effect has asked for the search to end, as if it were complete.
+    fn has_exited(&self) -> bool {
+        false
+    }
+
     /// Told `true` before workers run side by side, and `false` afterwards.
     fn set_concurrent(&self, _is_concurrent: bool) {}
 
@@ -71,7 +76,7 @@ pub struct Position {
 }
 
 impl Position {
-    pub(crate) fn new(level: u32, Counts { generated, distinct, queued, depth }: Counts) -> Self {
+    pub fn new(level: u32, Counts { generated, distinct, queued, depth }: Counts) -> Self {
         Self { level, depth, generated, distinct, queued, behaviour: 0 }
     }
 }
@@ -97,10 +102,15 @@ pub trait Sink<W> {
 
 /// One thread's means of evaluating a model.
 ///
-/// Without effects, every method is a function of its arguments: traces are rebuilt by calling them again.
+/// Without effects, every method is a function of its arguments and [`Worker::stand_at`]:
+/// traces are rebuilt by calling them again.
 pub trait Worker {
     type Word;
     type Error;
+
+    /// Gives the level, from 1, of the state that is expanded or checked next. `occasion` is 0 in a search; in a
+    /// simulation it differs from step to step, so that a model that draws at random can draw anew.
+    fn stand_at(&mut self, _level: u32, _occasion: u64) {}
 
     /// Returns `Ok` early if the sink breaks.
     fn initial_states(&mut self, sink: &mut impl Sink<Self::Word>) -> Result<(), Self::Error>;

@@ -75,6 +75,7 @@ impl<M: Model> Replay<'_, '_, M> {
         if self.model.has_effects() {
             self.model.observe(&Position { level: level as u32, ..self.position });
         }
+        self.worker.stand_at(level as u32, 0);
         // An error means that the model did not repeat itself, which shows as nothing being found.
         let _ = match from {
             Some(from) => self.worker.successors(from, sink),

@@ -16,6 +16,10 @@ pub enum Literal {
     String(String),
     ModelValue(String),
     Set(Vec<Literal>),
+    Tuple(Vec<Literal>),
+    /// A record, or `key :> value @@ ...`. Of equal keys the first counts.
+    Function(Vec<(Literal, Literal)>),
+    Interval(i32, i32),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -44,6 +44,8 @@ pub struct Facts {
     /// Very roughly, in nanoseconds.
     pub cost: u32,
     pub has_effects: bool,
+    /// Of the most demanding operator.
+    pub purity: Purity,
     pub may_build_strings: bool,
     /// As an action, whether there may be several ways through it.
     pub branches: bool,
@@ -64,6 +66,7 @@ impl Facts {
         self.inputs.extend(&part.inputs);
         self.cost = self.cost.saturating_add(part.cost.saturating_mul(times));
         self.has_effects |= part.has_effects;
+        self.purity = self.purity.max(part.purity);
         self.may_build_strings |= part.may_build_strings;
     }
 
@@ -205,7 +208,8 @@ impl Analysis {
                 0
             }
             Kind::Native(native, args, _) => {
-                facts.has_effects |= native.purity == Purity::Effects;
+                facts.has_effects |= native.purity >= Purity::Situated;
+                facts.purity = facts.purity.max(native.purity);
                 facts.may_build_strings |= native.purity != Purity::Pure;
                 if [&language::EQUAL, &language::IN, &language::SUBSETEQ].contains(native) {
                     facts.assigns = assigned(args[0]);

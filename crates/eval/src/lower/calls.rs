@@ -192,7 +192,7 @@ impl<'s> Lowerer<'s> {
         })
     }
 
-    fn lower_routine_call(
+    pub(super) fn lower_routine_call(
         &mut self,
         def: DefId,
         outer: &Env<'s>,
@@ -359,6 +359,9 @@ impl<'s> Lowerer<'s> {
         env: &Env<'s>,
         at: Context<'s>,
     ) -> Result<NodeId, Error> {
+        if let Some(node) = self.lower_reflective(native, args, expr, env, at) {
+            return Ok(node);
+        }
         let (mut values, mut lambdas) = (Vec::new(), Vec::new());
         for &arg in args {
             match self.spec[arg].kind {

@@ -42,7 +42,7 @@ impl<'s> Lowerer<'s> {
             Purity::Pure => true,
             // A string's rank is the time at which it is first built.
             Purity::MayBuildString => values.iter().all(|value| value.is_node() || value.as_small_int().is_some()),
-            Purity::BuildsString | Purity::Effects => false,
+            Purity::BuildsString | Purity::Situated | Purity::Chance | Purity::Effects => false,
         };
         let is_large = |&value: &Value| {
             !heap.is_settled(value) && symbolic::size_bound(heap, value).is_none_or(|size| size > LARGEST_FOLDED_SET)

@@ -10,6 +10,7 @@ mod env;
 mod fold;
 mod names;
 mod outline;
+mod reflection;
 mod universe;
 
 use bumpalo::Bump;
@@ -39,14 +40,18 @@ pub struct Mode {
     enabling: Option<Bank>,
     /// In an argument that was passed into that ENABLED.
     is_passed_in: bool,
+    /// In the initial predicate, where there is no level yet.
+    is_initial: bool,
 }
 
 impl Mode {
-    pub const CONSTANT: Self = Self { unprimed: None, primed: None, enabling: None, is_passed_in: false };
+    pub const CONSTANT: Self =
+        Self { unprimed: None, primed: None, enabling: None, is_passed_in: false, is_initial: false };
     pub const STATE: Self = Self { unprimed: Some(Bank::CURRENT), ..Self::CONSTANT };
     pub const ACTION: Self = Self { primed: Some(Bank::NEXT), ..Self::STATE };
-    /// For the initial predicate, and for predicates on a state that was just produced.
+    /// For predicates on a state that was just produced.
     pub const NEW_STATE: Self = Self::ACTION.primed();
+    pub const INITIAL: Self = Self { is_initial: true, ..Self::NEW_STATE };
 
     const fn primed(self) -> Self {
         Self { unprimed: self.primed, primed: None, ..self }
@@ -88,6 +93,7 @@ pub struct Lowerer<'s> {
     pub meanings: Meanings<'s>,
     /// Definitions that were evaluated before the search.
     pub evaluated: FxHashMap<DefId, Value>,
+    pub curiosity: reflection::Curiosity,
     /// While present, parameters that have values are read from these slots instead, so that the code serves any.
     generalised: Option<FxHashMap<ParamId, Slot>>,
     arena: &'s Bump,
@@ -123,6 +129,7 @@ impl<'s> Lowerer<'s> {
             machine,
             meanings,
             evaluated: FxHashMap::default(),
+            curiosity: reflection::Curiosity::default(),
             generalised: None,
             arena,
             variables: variables.iter().copied().zip(0..).collect(),

@@ -29,7 +29,7 @@ impl<'s> Lowerer<'s> {
             !matches!(
                 node.kind,
                 Kind::Var(Var { bank: Bank(1..), .. }) | Kind::Call(..) | Kind::Lazy(_) | Kind::Shared(_)
-            ) && !matches!(node.kind, Kind::Native(native, ..) if native.purity == Purity::Effects)
+            ) && !matches!(node.kind, Kind::Native(native, ..) if native.purity >= Purity::Situated)
         };
         let is_fit = binder == Binder::Exists || binder == Binder::Forall && body.iter().all(is_order_kept);
         if !is_fit || at.loops > 0 || program.nodes.len() > UNROLLING_BUDGET || !self.is_cheap_read(set) {

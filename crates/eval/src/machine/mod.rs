@@ -6,7 +6,7 @@ mod digest;
 mod layout;
 mod memo;
 
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 use primed_value::{Heap, Host, Store, Value, with_stack};
 use rustc_hash::FxHashSet;
@@ -17,7 +17,8 @@ pub use self::digest::{ACTIONS_PER_WORD, BLOCK, Digest, Guard, Screen, Sieve, Va
 pub use self::layout::{Bit, Layout};
 pub use self::memo::{Memo, Rows};
 use crate::ir::{Bank, Site, Step};
-use crate::natives::Effects;
+use crate::natives::reflection::Landmarks;
+use crate::natives::{Effects, NOT_ALLOWED, Situation};
 use crate::notice::{Listener, Notice, Warning};
 use crate::{Error, ErrorKind, Shortcuts};
 
@@ -33,13 +34,17 @@ pub struct Runtime<'s> {
     pub store: &'s Store,
     pub listener: &'s dyn Listener,
     pub effects: Mutex<Effects>,
+    pub landmarks: OnceLock<Landmarks>,
+    /// For operators that draw at random.
+    pub seed: u64,
     closures: RwLock<Vec<&'s Closure<'s>>>,
     warned: Mutex<FxHashSet<Warning>>,
 }
 
 impl<'s> Runtime<'s> {
-    pub fn new(store: &'s Store, listener: &'s dyn Listener, effects: Effects) -> Self {
-        Self { store, listener, effects: Mutex::new(effects), closures: RwLock::default(), warned: Mutex::default() }
+    pub fn new(store: &'s Store, listener: &'s dyn Listener, seed: u64) -> Self {
+        let (effects, landmarks, closures, warned) = Default::default();
+        Self { store, listener, effects, landmarks, seed, closures, warned }
     }
 
     /// Each warning is given once, and only in search order.
@@ -102,6 +107,7 @@ pub struct Machine<'s> {
     pub repeats: u64,
     /// The action that is running.
     pub action: u32,
+    pub situation: Situation,
     pub layout: Layout,
     pub shortcuts: Shortcuts,
     pub runtime: Arc<Runtime<'s>>,
@@ -131,6 +137,7 @@ impl<'s> Machine<'s> {
             generated: 0,
             repeats: 0,
             action: 0,
+            situation: Situation::default(),
             layout,
             shortcuts,
             runtime,
@@ -183,7 +190,9 @@ impl<'s> Machine<'s> {
 
     /// Whether the failure is the spec's own, so that other code may be tried in its place.
     pub fn may_recover(&self) -> bool {
-        self.failure.as_ref().is_none_or(|failure| failure.error.code() != primed_value::Error::NEEDS_ORDER)
+        self.failure
+            .as_ref()
+            .is_none_or(|failure| !matches!(failure.error.code(), primed_value::Error::NEEDS_ORDER | NOT_ALLOWED))
     }
 
     /// The error behind the last [`Fault`].

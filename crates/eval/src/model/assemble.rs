@@ -15,21 +15,23 @@ use crate::compile::{Compiler, Target};
 use crate::ir::NodeId;
 use crate::lower::{Env, Mode, Term};
 use crate::machine::Test;
+use crate::natives::Purity;
 use crate::{Error, Warning};
 
 impl<'s> Builder<'s> {
     pub fn assemble(mut self, config: &Config, options: &Options) -> Result<Model<'s>, Error> {
         let spec = self.spec;
-        refuse_unsupported(config)?;
         let formulas = self.formulas(config)?;
-        let initial = formulas.initial.iter().map(|part| self.lower(part, Mode::NEW_STATE)).collect();
+        let groups = self.landmark_groups(config, &formulas);
+        let initial = formulas.initial.iter().map(|part| self.lower(part, Mode::INITIAL)).collect();
         let initial = self.lowerer.conjunction(initial);
         initial
             .filter(|_| options.shortcuts.specialise)
             .into_iter()
             .for_each(|initial| self.lowerer.learn_domains(initial));
-        let constraints = self.conditions(&config.constraints, "a constraint", Mode::NEW_STATE)?;
-        let action_constraints = self.conditions(&config.action_constraints, "an action constraint", Mode::ACTION)?;
+        let mut constraints = self.conditions(&config.constraints, "a constraint", Mode::NEW_STATE)?;
+        let mut action_constraints =
+            self.conditions(&config.action_constraints, "an action constraint", Mode::ACTION)?;
         let actions = formulas.next.map(|next| self.split(next, formulas.next_instance)).unwrap_or_default();
         let label = |action: &Action<'s>| ActionLabel {
             name: action.def.map(|def| spec[def].name.clone()),
@@ -42,7 +44,7 @@ impl<'s> Builder<'s> {
             span: spec[action.term.expr].span,
             def: action.def,
         };
-        let labels = actions.iter().map(label).collect();
+        let labels: Vec<_> = actions.iter().map(label).collect();
         let initial_label = formulas.initial.first().map(|&Part { ref term, def }| {
             // The `Init` of `Init /\ [][Next]_v` goes by its own name.
             let (def, location) = match spec[term.expr].kind {
@@ -83,7 +85,13 @@ impl<'s> Builder<'s> {
                 Warning::SymmetryIgnored(symmetry.span)
             });
         }
+        let keeps_paths = self.lowerer.curiosity.about_paths;
+        let postconditions = self.postconditions(config, (&mut constraints, &mut action_constraints))?;
         let alias = config.alias.as_ref().map(|name| self.alias(name)).transpose()?;
+        let curiosity = self.lowerer.curiosity;
+        if curiosity.about_landmarks || !postconditions.is_empty() {
+            self.publish_landmarks(groups, &labels);
+        }
 
         let checks = [&invariants, &initial_properties, &action_properties].into_iter().flatten().map(|check| check.1);
         let steps = actions.iter().map(|action| action.0).chain(initial).chain(view);
@@ -92,14 +100,14 @@ impl<'s> Builder<'s> {
         let (names, machine) = (self.names, &self.lowerer.machine);
         let (runtime, layout, shortcuts) = (machine.runtime.clone(), machine.layout, machine.shortcuts);
         let mut compiler = self.compiler();
-        let mut has_effects = searched.into_iter().any(|node| compiler.facts(node).has_effects);
+        let mut purity = searched.into_iter().map(|node| compiler.facts(node).purity).max().unwrap_or_default();
         let (atoms, of_atoms) = compiler.with_digest(|compiler| {
             atoms.map(|node| {
-                has_effects |= compiler.facts(node).has_effects;
+                purity = purity.max(compiler.facts(node).purity);
                 compiler.test(node)
             })
         });
-        if has_effects {
+        if purity >= Purity::Chance {
             compiler.keep_every_way();
         }
         let (next, of_next) =
@@ -114,7 +122,10 @@ impl<'s> Builder<'s> {
             invariants,
             action_properties,
             digests: Digests { next: of_next, invariants: of_invariants, action_properties: of_steps, atoms: of_atoms },
-            has_effects,
+            has_effects: purity == Purity::Effects,
+            keeps_paths: keeps_paths && purity == Purity::Effects,
+            tells_paths: curiosity.about_paths,
+            postconditions: postconditions.into_iter().map(|it| it.map(|node| compiler.test(node))).collect(),
             names,
             labels,
             initial_label,
@@ -122,7 +133,8 @@ impl<'s> Builder<'s> {
             identity,
             temporal,
             has_fairness: !formulas.fairness.is_empty(),
-            reads_successors: !has_effects && atoms.fairness.iter().any(|fairness| fairness.among_next.is_some()),
+            reads_successors: purity < Purity::Situated
+                && atoms.fairness.iter().any(|fairness| fairness.among_next.is_some()),
             conditions_by_action: conditions_by_action(&atoms, actions.len()),
             atoms,
             assumptions: tests(&mut compiler, assumptions),
@@ -218,14 +230,4 @@ impl<'s> Builder<'s> {
 
 fn tests<'s, T>(compiler: &mut Compiler<'_, 's>, nodes: Vec<(T, NodeId)>) -> Vec<(T, Test<'s>)> {
     nodes.into_iter().map(|(key, node)| (key, compiler.test(node))).collect()
-}
-
-fn refuse_unsupported(config: &Config) -> Result<(), Error> {
-    let entries = [
-        (config.postconditions.first(), "a POSTCONDITION"),
-        (config.possible.first(), "_POSSIBLE"),
-        (config.periodic.as_ref(), "_PERIODIC"),
-        (config.reward.as_ref(), "_RL_REWARD"),
-    ];
-    entries.into_iter().find_map(|(name, what)| Some(Error::unsupported(name?.span, what))).map_or(Ok(()), Err)
 }

@@ -8,13 +8,12 @@ use primed_syntax::config::{Config, Name};
 use primed_value::{Heap, Value};
 use rustc_hash::FxHashSet;
 
-use super::{Options, Workspace};
+use super::{CONSTANTS, Options, Workspace};
 use crate::compile::{Compiled, Compiler};
 use crate::ir::{NodeId, RoutineId};
 use crate::lower::{Binding, Env, Lowerer, Mode, Target, Term, children};
 use crate::machine::{Layout, Machine, Runtime};
 use crate::meanings::{Meaning, Meanings, lookup};
-use crate::natives::Effects;
 use crate::{Error, Listener, Warning};
 
 pub struct Builder<'s> {
@@ -44,8 +43,9 @@ impl<'s> Builder<'s> {
         let is_instantiated = |decl: &DeclId| spec[*decl].is_variable && !spec.variables.contains(decl);
         let others = (0..spec.decls.len() as u32).map(DeclId).filter(is_instantiated);
         let variables: Vec<_> = spec.variables.iter().copied().chain(others).collect();
-        let runtime = Arc::new(Runtime::new(&workspace.store, listener, Effects::new(options.seed)));
-        let machine = Machine::new(runtime, Layout::new(spec.variables.len(), variables.len()), options.shortcuts);
+        let runtime = Arc::new(Runtime::new(&workspace.store, listener, options.seed));
+        let mut machine = Machine::new(runtime, Layout::new(spec.variables.len(), variables.len()), options.shortcuts);
+        machine.situation.move_to(0, CONSTANTS);
         let names = arena.alloc_slice_fill_iter(variables.iter().map(|&decl| spec[decl].name.as_str()));
         let lowerer = Lowerer::new(spec, meanings, &variables, machine, arena);
         Ok(Self { spec, arena, lowerer, compiled: Compiled::default(), names })

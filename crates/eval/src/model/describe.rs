@@ -1,10 +1,11 @@
 //! States as a trace shows them.
 
+use primed_search::Step;
 use primed_value::{Value, View, symbolic};
 
 use super::Worker;
 use crate::ir::Bank;
-use crate::natives::text_of;
+use crate::natives::{history, text_of};
 
 impl<'s> Worker<'_, 's> {
     /// A value as TLC writes it, on one line.
@@ -24,6 +25,18 @@ impl<'s> Worker<'_, 's> {
     /// Whether a function with these keys is written as a record.
     pub fn are_field_names(&self, keys: &[Value]) -> bool {
         self.machine.heap.are_field_names(keys)
+    }
+
+    /// [`Self::describe`] for a state of a trace, whose last state is followed by that at `after_last`.
+    pub fn describe_step(&mut self, steps: &[Step<Value>], index: usize, after_last: usize) -> Vec<(String, Value)> {
+        let (step, next) = (&steps[index], steps.get(index + 1).unwrap_or(&steps[after_last]));
+        let machine = &mut self.machine;
+        let so_far = if self.model.tells_paths { &steps[..=index] } else { &[] };
+        let records: Result<Vec<_>, _> = so_far.iter().map(|step| history::record(machine, &step.state)).collect();
+        let path = records.and_then(|records| machine.heap.tuple(&records));
+        machine.situation.told = path.ok().map(|path| (path, [step.action, next.action]));
+        machine.situation.move_to(index as u32 + 1, 0);
+        self.describe(&step.state, &next.state)
     }
 
     /// The names and values to show for a state: those of the ALIAS if there is one, which may read the next state.

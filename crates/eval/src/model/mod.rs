@@ -7,6 +7,8 @@ mod describe;
 mod formulas;
 mod identity;
 mod labelling;
+mod landmarks;
+mod postconditions;
 mod temporal;
 mod worker;
 
@@ -21,11 +23,18 @@ use primed_value::{Store, StoreOptions, Value};
 
 use self::builder::Builder;
 use self::identity::Identity;
+use self::postconditions::Postcondition;
+pub use self::postconditions::Unmet;
 use self::temporal::Atoms;
 pub use self::worker::Worker;
 use crate::compile::Next;
 use crate::machine::{Act, Bit, Code, Digest, Layout, Machine, Needs, Runtime, Test};
 use crate::{Error, Listener, Shortcuts};
+
+// The random streams of what is evaluated outside the search.
+const CONSTANTS: u64 = 1;
+const ASSUMPTIONS: u64 = 2;
+const POSTCONDITIONS: u64 = 3;
 
 /// The memory that a model lives in: its values and its code.
 pub struct Workspace {
@@ -102,6 +111,11 @@ pub struct Model<'s> {
     needs: Needs,
     digests: Digests<'s>,
     has_effects: bool,
+    /// Whether the search may evaluate `Trace`.
+    keeps_paths: bool,
+    /// Whether anything may.
+    tells_paths: bool,
+    postconditions: Vec<Postcondition<Test<'s>>>,
     names: &'s [&'s str],
     assumptions: Vec<(ExprId, Test<'s>)>,
     initial: Option<Act<'s>>,
@@ -147,7 +161,11 @@ impl<'s> Model<'s> {
 
     /// The first assumption that does not hold.
     pub fn check_assumptions(&self) -> Result<(), Assumption> {
-        let mut machine = std::cell::LazyCell::new(|| self.machine());
+        let mut machine = std::cell::LazyCell::new(|| {
+            let mut machine = self.machine();
+            machine.situation.move_to(0, ASSUMPTIONS);
+            machine
+        });
         self.assumptions.iter().try_for_each(|&(expr, test)| match test.holds(&mut machine) {
             Ok(true) => Ok(()),
             Ok(false) => Err(Assumption { expr, error: None }),
@@ -216,6 +234,10 @@ impl<'s> primed_search::Model for Model<'s> {
 
     fn observe(&self, position: &Position) {
         self.runtime.effects.lock().unwrap_or_else(PoisonError::into_inner).position = *position;
+    }
+
+    fn has_exited(&self) -> bool {
+        self.has_effects && self.runtime.effects.lock().unwrap_or_else(PoisonError::into_inner).has_exited
     }
 
     fn set_concurrent(&self, is_concurrent: bool) {

@@ -13,7 +13,7 @@ use super::{Constraint, Model};
 use crate::compile::Next;
 use crate::ir::{Bank, Step, Var};
 use crate::machine::{Done, Eval, Flow, Halt, Machine, Test};
-use crate::natives::text_of;
+use crate::natives::{history, text_of};
 use crate::{Error, ErrorKind};
 
 pub struct Worker<'m, 's> {
@@ -36,6 +36,9 @@ impl<'m, 's> Worker<'m, 's> {
         };
         self.machine.load(Bank::CURRENT, state);
         self.model.digests.next.load(&mut self.machine);
+        if self.model.keeps_paths {
+            history::depart(&mut self.machine).map_err(|error| Error::evaluation(&error, None))?;
+        }
         Ok(next)
     }
 
@@ -66,6 +69,13 @@ impl<'m, 's> Worker<'m, 's> {
                 cut_short = Some(model.unfit(machine));
                 return Err(Halt::Stopped);
             };
+            if model.keeps_paths
+                && is_admitted
+                && let Err(error) = history::arrive(machine)
+            {
+                cut_short = Some(Error::evaluation(&error, None));
+                return Err(Halt::Stopped);
+            }
             let fingerprint = identity.fingerprint(machine)?;
             if machine.repeats > 0 {
                 sink.repeat(std::mem::take(&mut machine.repeats));
@@ -193,11 +203,21 @@ impl<'s> primed_search::Worker for Worker<'_, 's> {
     type Word = Value;
     type Error = Error;
 
+    #[inline(always)]
+    fn stand_at(&mut self, level: u32, occasion: u64) {
+        self.machine.situation.move_to(level, occasion);
+    }
+
     fn initial_states(&mut self, sink: &mut impl Sink<Value>) -> Result<(), Error> {
         let Some(initial) = self.model.initial else { return Ok(()) };
         self.machine.load(Bank::CURRENT, &vec![Value::FALSE; self.model.layout.variables]);
         self.machine.action = INITIAL;
-        self.produce(|machine, done| initial.run(machine, done), &[], sink)
+        self.machine.situation.move_to(0, 0);
+        let result = self.produce(|machine, done| initial.run(machine, done), &[], sink);
+        // A replay may stop early.
+        let mut effects = self.machine.effects();
+        effects.initial_states = effects.initial_states.max(self.machine.generated);
+        result
     }
 
     fn successors(&mut self, from: &[Value], sink: &mut impl Sink<Value>) -> Result<(), Error> {

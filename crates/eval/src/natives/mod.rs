@@ -3,18 +3,28 @@
 //! An override replaces the definition of that name in any module of that name; a shortcut only in the built-in one.
 
 mod bags;
+mod binary;
 mod community;
+mod csv;
+mod effects;
+pub mod history;
 mod integers;
+mod io_utils;
+mod json;
 pub mod language;
+mod randomization;
+pub mod reflection;
+pub mod registers;
 mod sequences;
 mod tlc;
-mod tlc_ext;
+pub mod tlc_ext;
 
 use bumpalo::Bump;
 use primed_resolve::Level;
 use primed_value::{Error, Kind, Node, Result, Value, symbolic};
 
-pub use self::tlc::{ASSERTION, Effects, text_of};
+pub use self::effects::{Effects, NOT_ALLOWED, Situation};
+pub use self::tlc::{ASSERTION, text_of};
 use crate::ir::Site;
 use crate::machine::{Callback, Code, Machine};
 
@@ -32,16 +42,26 @@ fn overrides(name: &str) -> &'static [Native] {
         "Bags" => &bags::BAGS,
         "TLC" => &tlc::TLC,
         "TLCExt" => &tlc_ext::TLC_EXT,
+        "Json" => &json::JSON,
+        "Randomization" => &randomization::RANDOMIZATION,
+        "IOUtils" => &io_utils::IO_UTILS,
+        "CSV" => &csv::CSV,
         _ => community::overrides(name),
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// From the least demanding to the most.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Purity {
+    #[default]
     Pure,
     /// Pure, but never evaluated early on strings: a new string is ranked when it is first built.
     MayBuildString,
     BuildsString,
+    /// Depends on more than its arguments, such as the level, so it is never remembered. Any thread can run it.
+    Situated,
+    /// Likewise, and it matters how often it runs.
+    Chance,
     /// Must run as often, and in the order, that TLC would run it.
     Effects,
 }

@@ -1,32 +1,16 @@
 //! The TLC module.
 
-use std::sync::{MutexGuard, PoisonError};
-
 use primed_resolve::Level;
-use primed_search::Position;
-use primed_value::{Error, Items, Kind, Result, Value, View, symbolic, with_stack};
-use rustc_hash::FxHashMap;
+use primed_value::{Error, Items, Kind, Result, Value, symbolic, with_stack};
 
 use super::language::described;
-use super::{Native, Purity, integer, native, sequence};
+use super::randomization::random_element;
+use super::{Native, Purity, integer, native, registers, sequence};
 use crate::machine::{Callback, Machine};
 use crate::notice::Notice;
 
 /// The code of a failed `Assert`, whose message is the text of its second argument.
 pub const ASSERTION: &str = "assertion";
-
-/// What operators with effects read and write. A model that has any runs on one thread.
-pub struct Effects {
-    pub position: Position,
-    registers: FxHashMap<Value, Value>,
-    random: fastrand::Rng,
-}
-
-impl Effects {
-    pub fn new(seed: u64) -> Self {
-        Self { position: Position::default(), registers: FxHashMap::default(), random: fastrand::Rng::with_seed(seed) }
-    }
-}
 
 pub static TLC: [Native; 14] = [
     native!("Print", |m, text, result| print(m, &[text, result]).map(|()| result)).purity(Purity::Effects),
@@ -40,14 +24,9 @@ pub static TLC: [Native; 14] = [
     native!("ToString", |m, value| m.heap.store().string(&checked_text(m, value)?))
         .purity(Purity::BuildsString)
         .cost(200),
-    native!("JavaTime", |m| integer(m, m.runtime.listener.unix_seconds() & 0x7fff_ffff)).purity(Purity::Effects),
-    native!("TLCGet", |m, key| get(m, key)).purity(Purity::Effects).level(Level::State),
-    native!("TLCSet", |m, key, value| {
-        let value = symbolic::seal(m, value)?;
-        effects(m).registers.insert(key, value);
-        Ok(Value::TRUE)
-    })
-    .purity(Purity::Effects),
+    native!("JavaTime", |m| integer(m, m.world().unix_seconds() & 0x7fff_ffff)).purity(Purity::Effects),
+    native!("TLCGet", |m, key| registers::get(m, &[key])).purity(Purity::Effects).level(Level::State),
+    native!("TLCSet", |m, key, value| registers::set(m, key, value)).purity(Purity::Effects),
     native!("TLCEval", |m, value| symbolic::seal(m, value)),
     native!(":>", |m, key, value| {
         let (key, value) = (symbolic::settle(m, key)?, symbolic::seal(m, value)?);
@@ -68,13 +47,9 @@ pub static TLC: [Native; 14] = [
         m.heap.tuple(&items)
     })
     .cost(50),
-    native!("RandomElement", |m, set| random_element(m, set)).purity(Purity::Effects),
+    native!("RandomElement", |m, set| random_element(m, set)).purity(Purity::Chance),
     native!("Any", |m| described(m, Kind::Any, &[])),
 ];
-
-fn effects<'a>(machine: &'a Machine<'_>) -> MutexGuard<'a, Effects> {
-    machine.runtime.effects.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// A value as TLC prints it, which lists symbolic sets unless they are large.
 pub fn text_of(machine: &mut Machine<'_>, value: Value) -> String {
@@ -83,7 +58,7 @@ pub fn text_of(machine: &mut Machine<'_>, value: Value) -> String {
 }
 
 /// Fails if listing the value fails for a reason other than its size.
-fn checked_text(machine: &mut Machine<'_>, value: Value) -> Result<String> {
+pub(super) fn checked_text(machine: &mut Machine<'_>, value: Value) -> Result<String> {
     match machine.heap.prints_explicitly(value).then(|| symbolic::settle(machine, value)) {
         Some(Ok(settled)) => Ok(machine.heap.show(settled)),
         Some(Err(error)) if !matches!(error.code(), "not-enumerable" | "too-large") => Err(error),
@@ -111,29 +86,6 @@ fn print(machine: &mut Machine<'_>, values: &[Value]) -> Result<()> {
     Ok(())
 }
 
-fn get(machine: &mut Machine<'_>, key: Value) -> Result<Value> {
-    let (position, register) = {
-        let effects = effects(machine);
-        (effects.position, effects.registers.get(&key).copied())
-    };
-    let count = match machine.heap.view(key) {
-        View::String(name) => match &*name {
-            "level" => Some(position.level.into()),
-            "diameter" => Some(position.depth.into()),
-            "generated" => Some(position.generated),
-            "distinct" => Some(position.distinct),
-            "queue" => Some(position.queued),
-            _ => None,
-        },
-        _ => None,
-    };
-    match count {
-        Some(count) => integer(machine, count),
-        None => register
-            .ok_or_else(|| Error::new("unknown-register", format!("TLCGet({}) has no value", machine.heap.brief(key)))),
-    }
-}
-
 fn permutations(machine: &mut Machine<'_>, set: Value) -> Result<Value> {
     let set = symbolic::settle(machine, set)?;
     let elements = symbolic::elements(machine, set)?;
@@ -157,32 +109,4 @@ pub(super) fn sort<'s>(machine: &mut Machine<'s>, items: &mut [Value], precedes:
         items[place..=sorted].rotate_right(1);
     }
     Ok(())
-}
-
-/// Draws from a set of functions or records part by part, so that it may be huge.
-fn random_element(machine: &mut Machine<'_>, set: Value) -> Result<Value> {
-    let draw_each = |machine: &mut Machine<'_>, sets: &[Value]| {
-        sets.iter().map(|&set| random_element(machine, set)).collect::<Result<Items>>()
-    };
-    match machine.heap.node(set).map(|node| (node.kind(), node)) {
-        Some((Kind::FunctionSet, node)) => {
-            let domain = symbolic::settle(machine, node.items[0])?;
-            let ranges = vec![node.items[1]; symbolic::elements(machine, domain)?.len()];
-            draw_each(machine, &ranges).map(|values| machine.heap.function(domain, &values))
-        }
-        Some((Kind::RecordSet, node)) => {
-            draw_each(machine, node.items).map(|values| machine.heap.function(node.extra(), &values))
-        }
-        Some((Kind::Product, node)) => draw_each(machine, node.items).and_then(|items| machine.heap.tuple(&items)),
-        Some((Kind::Interval, node)) => {
-            let range = machine.heap.expect_int(node.items[0])?..=machine.heap.expect_int(node.items[1])?;
-            let number = effects(machine).random.i32(range);
-            Ok(machine.heap.int(number))
-        }
-        _ => {
-            let elements = symbolic::elements(machine, set)?;
-            let element = effects(machine).random.choice(elements).copied();
-            element.ok_or_else(|| Error::new("no-witness", "the empty set has no random element"))
-        }
-    }
 }

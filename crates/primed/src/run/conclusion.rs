@@ -3,7 +3,10 @@
 use primed_eval::{self as eval, ErrorKind, Model, Worker};
 use primed_report::{Action, Error, Event, ExitStatus, Label, Lasso, Snapshot, State, Warning};
 use primed_resolve::Symbol;
-use primed_search::{ActionId, CheckId, Ending, Failure, Fault, Model as _, Outcome, Outdegree, Stage, Step, Verdict};
+use primed_search::{
+    ActionId, CheckId, Ending, Failure, Fault, Model as _, Outcome, Outdegree, Position, Stage, Step, Verdict,
+};
+use primed_syntax::Diagnostic;
 use primed_syntax::config::Config;
 use primed_value::Value;
 
@@ -18,6 +21,8 @@ pub struct Closing {
     /// Why the search is incomplete, if it is.
     pub interruption: Option<String>,
     pub is_simulation: bool,
+    /// For postconditions to see.
+    pub position: Position,
 }
 
 pub fn conclude(
@@ -30,6 +35,14 @@ pub fn conclude(
     journal.count(counts);
     match outcome.verdict {
         Verdict::Complete => {
+            if model.has_exited() {
+                let message = "the spec ended the run with `TLCSet(\"exit\", TRUE)`, so there may be states that were not checked";
+                journal.diagnose(Diagnostic::warning("exited", None, message), narrator.sources);
+            }
+            if let Err(unmet) = model.check_postconditions(closing.position, &[], None) {
+                narrator.postcondition(unmet);
+                return summarise(narrator, closing);
+            }
             // TLC never says that a simulation has found no error.
             if journal.pass() && !closing.is_simulation {
                 journal.say(Event::Success { counts });
@@ -89,10 +102,12 @@ impl Telling<'_, '_, '_> {
         let violation = match fault {
             Fault::Error { stage, error } => return self.error(stage, &error),
             Fault::Violation { stage: Stage::InitialInvariant, check } => {
-                return journal.fail(Error::InitialInvariantViolated { name: self.name(check), state: self.state(0) });
+                journal.fail(Error::InitialInvariantViolated { name: self.name(check), state: self.state(0) });
+                return self.postconditions(None);
             }
             Fault::Violation { stage: Stage::InitialProperty, check } => {
-                return journal.fail(Error::InitialPropertyViolated { name: self.name(check), state: self.state(0) });
+                journal.fail(Error::InitialPropertyViolated { name: self.name(check), state: self.state(0) });
+                return self.postconditions(None);
             }
             Fault::Violation { stage: Stage::Step, check } => Error::ActionPropertyViolated { name: self.name(check) },
             Fault::Violation { check, .. } => Error::InvariantViolated { name: self.name(check) },
@@ -107,6 +122,7 @@ impl Telling<'_, '_, '_> {
         };
         journal.fail(violation);
         self.trace();
+        self.postconditions(None);
         summarise(self.narrator, self.closing);
     }
 
@@ -173,7 +189,19 @@ impl Telling<'_, '_, '_> {
                 self.missing_fairness().into_iter().for_each(|warning| journal.say(Event::Warning(warning)));
             }
         }
+        self.postconditions(match ending {
+            Ending::Finite => None,
+            Ending::Back { step, action } => Some((Some(action), step)),
+            Ending::Stuttering => Some((self.steps[self.after_last].action, self.after_last)),
+        });
         summarise(self.narrator, self.closing);
+    }
+
+    /// They see the counterexample, which `back` closes. The run has failed whatever they say.
+    fn postconditions(&self, back: Option<(Option<ActionId>, usize)>) {
+        if let Err(unmet) = self.model.check_postconditions(self.closing.position, self.steps, back) {
+            self.narrator.postcondition(unmet);
+        }
     }
 
     fn missing_fairness(&self) -> Option<Warning> {
@@ -201,8 +229,7 @@ impl Telling<'_, '_, '_> {
     }
 
     fn state(&mut self, index: usize) -> State {
-        let (step, next) = (&self.steps[index], self.steps.get(index + 1).unwrap_or(&self.steps[self.after_last]));
-        let shown = self.worker.describe(&step.state, &next.state);
+        let (step, shown) = (&self.steps[index], self.worker.describe_step(self.steps, index, self.after_last));
         self.record_state(index, &shown);
         let viewed = self.narrator.options.shows_view.then(|| self.worker.viewed(&step.state)).flatten();
         viewed.unwrap_or(shown).into_iter().map(|(name, value)| (name, self.worker.text(value))).collect()

@@ -9,8 +9,8 @@ use std::time::Duration;
 use primed_eval::{self as eval, Model, Workspace};
 use primed_report::{DEFAULT_WIDTH, Error, Event, ExitStatus, ModeEvent, State, write_behaviour};
 use primed_search::{
-    self as search, Arrival, Audience, Counts, Coverage, Failure, Interest, Model as _, Observer, Outcome, Step,
-    Strategy, Verdict,
+    self as search, Arrival, Audience, Counts, Coverage, Failure, Interest, Model as _, Observer, Outcome, Position,
+    Step, Strategy, Verdict,
 };
 use primed_syntax::Diagnostic;
 use primed_syntax::config::Config;
@@ -141,7 +141,9 @@ impl<'a, 'r> Exploration<'a, 'r> {
                 summary.extend([progress, ModeEvent::SimulationTotals { generated, seed, aril }].map(Event::OfMode));
             }
         }
-        let closing = Closing { summary, interruption, is_simulation: self.is_simulation() };
+        let behaviour = self.earlier.behaviours + outcome.behaviours;
+        let position = Position { behaviour, ..Position::new(counts.depth, outcome.counts) };
+        let closing = Closing { summary, interruption, is_simulation: self.is_simulation(), position };
         conclusion::conclude(self.narrator, (model, self.config), outcome, &closing);
     }
 
@@ -268,8 +270,12 @@ impl Audience<Value, eval::Error> for Show<'_, '_, '_, '_> {
 
     fn violation(&mut self, failure: Failure<Value, eval::Error>) {
         let Exploration { narrator, options, config, .. } = *self.exploration;
-        let closing =
-            Closing { summary: Vec::new(), interruption: None, is_simulation: self.exploration.is_simulation() };
+        let closing = Closing {
+            summary: Vec::new(),
+            interruption: None,
+            is_simulation: self.exploration.is_simulation(),
+            position: Position::default(),
+        };
         conclusion::tell(narrator, (self.model, config), failure, &closing);
         narrator.journal.go_on(options.as_tlc);
     }

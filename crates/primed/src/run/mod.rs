@@ -10,6 +10,7 @@ mod replay;
 mod trace_files;
 mod typed;
 mod watch;
+mod world;
 
 use std::num::NonZero;
 use std::ops::ControlFlow::{self, Break};
@@ -36,7 +37,14 @@ pub fn run(check: &Check, reporter: &mut dyn Reporter) -> Report {
             // They only say which states a search need not tell apart.
             (config.symmetry, config.view) = (None, None);
         }
-        let narrator = Narrator { spec: &resolved.spec, sources: &sources, journal: &journal, options: &check.options };
+        let narrator = Narrator {
+            spec: &resolved.spec,
+            sources: &sources,
+            journal: &journal,
+            options: &check.options,
+            config: &config,
+        };
+        narrator.warn_of_omissions();
         let mut exploration = Exploration::new(&narrator, &check.options, &config);
         while explore(check, &config, &narrator, &mut exploration).is_continue() {}
     }
@@ -46,7 +54,7 @@ pub fn run(check: &Check, reporter: &mut dyn Reporter) -> Report {
 
 /// Parses the spec and the configuration, and reports what is wrong with either.
 fn read(check: &Check, sources: &mut Sources, journal: &Journal<'_>) -> Option<(Resolved, Config)> {
-    let root = sources.add(&*check.spec.name, &*check.spec.text);
+    let root = sources.add(&*check.spec.name, check.options.amendments.spec_text(&check.spec));
     let mut modules = Modules::new(&check.modules, &check.folders);
     journal.say(Event::ParsingStarted);
     let resolved = resolve(sources, root, check.spec.module_name(), &mut modules).and_then(|resolved| {
@@ -60,7 +68,11 @@ fn read(check: &Check, sources: &mut Sources, journal: &Journal<'_>) -> Option<(
     journal.say(Event::ParsingFinished);
     journal.say(Event::Starting { at: timestamp() });
     let resolved = resolved.map_err(|_| journal.fail(Error::SpecInvalid)).ok()?;
-    match configuration(check, sources) {
+    let scope = &resolved.spec[resolved.spec.root].scope;
+    let amended = configuration(check, sources).and_then(|mut config| {
+        check.options.amendments.amend(&mut config, sources, |name| scope.contains_key(name)).map(|()| config)
+    });
+    match amended {
         Ok(config) => Some((resolved, config)),
         Err(diagnostic) => {
             journal.fail(Error::Other { reason: journal::located(&diagnostic, sources), status: ExitStatus::Other });
@@ -97,7 +109,8 @@ fn explore(
             return Break(());
         }
     };
-    let seed = if let Strategy::Simulation(simulation) = options.modes.strategy { simulation.seed } else { 0 };
+    let seed =
+        if let Strategy::Simulation(simulation) = options.modes.strategy { simulation.seed } else { options.seed };
     let settings = primed_eval::Options { shortcuts: options.shortcuts, seed, as_tlc: options.as_tlc };
     let model = match Model::compile(&workspace, narrator.spec, config, &settings, narrator) {
         Ok(model) => model,

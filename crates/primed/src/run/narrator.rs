@@ -1,8 +1,6 @@
 //! Puts what the evaluator says into the terms of a report.
 
-use std::time::{SystemTime, UNIX_EPOCH};
-
-use primed_eval::{self as eval, Assumption, CheckName, ErrorKind, Listener, Notice};
+use primed_eval::{self as eval, Assumption, CheckName, ErrorKind, Listener, Notice, Unmet};
 use primed_report::{Error, Event, ExitStatus, Label, Location, Warning};
 use primed_resolve::{ExprId, Spec};
 use primed_syntax::{Diagnostic, Sources, Span};
@@ -17,6 +15,7 @@ pub struct Narrator<'a, 'r> {
     pub sources: &'a Sources,
     pub journal: &'a Journal<'r>,
     pub options: &'a crate::Options,
+    pub config: &'a primed_syntax::config::Config,
 }
 
 impl Narrator<'_, '_> {
@@ -97,6 +96,14 @@ impl Narrator<'_, '_> {
         });
     }
 
+    pub fn postcondition(&self, Unmet { name, expr, error }: Unmet) {
+        let location = self.location_of(expr);
+        self.journal.fail(match error {
+            Some(error) => Error::PostconditionFailed { name, location, reason: self.explain(&error) },
+            None => Error::PostconditionFalse { name, location },
+        });
+    }
+
     fn warn(&self, warning: eval::Warning) {
         self.journal.say(Event::Warning(match warning {
             eval::Warning::SymmetryIgnored(span) => {
@@ -140,7 +147,7 @@ impl Listener for Narrator<'_, '_> {
         self.options.is_terse
     }
 
-    fn unix_seconds(&self) -> u64 {
-        SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs()
+    fn world(&self) -> &dyn eval::World {
+        self
     }
 }

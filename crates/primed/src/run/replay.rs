@@ -126,6 +126,10 @@ impl Worker for Follower<'_, '_> {
     type Word = Value;
     type Error = Error;
 
+    fn stand_at(&mut self, level: u32, occasion: u64) {
+        self.worker.stand_at(level, occasion);
+    }
+
     fn initial_states(&mut self, sink: &mut impl Sink<Value>) -> Result<(), Error> {
         self.worker.initial_states(&mut Placer { replay: self.replay, reader: &mut self.reader, before: 0, sink })
     }

@@ -3,6 +3,7 @@
 LOCAL INSTANCE TLC
 LOCAL INSTANCE Integers
 LOCAL INSTANCE Sequences
+LOCAL INSTANCE SequencesExt
 IOSerialize(value, file, isCompressed) == CHOOSE v : TRUE
 IODeserialize(file, isCompressed) == CHOOSE v : TRUE
 Serialize(value, file, options) == CHOOSE v : TRUE

@@ -51,4 +51,11 @@ pub(super) const TOOLING: &[LibraryModule] = &[
         ranked_words: r"LOCAL INSTANCE TLC Integers CSVWrite template val file CSVWriteRecord record delim headers
             CSVRead columns delimiter CSVRecords CHOOSE n Nat",
     },
+    LibraryModule {
+        name: "_Possible",
+        text: include_str!("_Possible.tla"),
+        ranked_words: r"LOCAL INSTANCE TLC TLCExt Naturals Sequences _Update Op _ val TLCSet TLCGetOrDefault _Track
+            expr name LAMBDA old b IF THEN EXCEPT 1 ELSE 0 _Merge a _Counts LET workers TLCGet n Len Fold i IN
+            _CheckName counts PrintT _PrintCounts",
+    },
 ];

@@ -102,6 +102,7 @@ impl<'a, 'm, M: Model> Witness<'a, 'm, M> {
         let targets: Vec<_> = arrivals.iter().map(|arrival| &arrival.state[..]).collect();
         let mut atoms = Atoms::default();
         atoms.clear(self.plan.temporal, targets.len());
+        self.replay.worker.stand_at(self.steps.len() as u32, 0);
         let labelled = self.replay.worker.label_plainly(from, &targets, &mut atoms.state, &mut atoms.steps);
         labelled.map_err(|error| Fault::Error { stage: Stage::Label, error })?;
 

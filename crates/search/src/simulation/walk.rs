@@ -137,11 +137,16 @@ impl<'m, M: Model> Course<'m, M> {
             };
             let from = path.get(path.len() - 1).state;
             let mut judge = self.judge(checker, (path, log), (number + 1, level), choose);
+            producer.stand_at(judge.checks.level, judge.checks.occasion);
             let result = producer.successors_of_first(from, self.shuffler.shuffle(&mut rng), &mut judge);
             match (result, chosen.last()) {
                 _ if log.ending.is_some() => return Break(()),
                 (Err(error), _) => {
                     return log.fail(path.failure(Fault::Error { stage: Stage::Successors, error }, None));
+                }
+                (Ok(()), _) if self.model.has_exited() => {
+                    log.ending = Some(Verdict::Complete);
+                    return Break(());
                 }
                 (Ok(()), None) if self.options.check_deadlock => return log.fail(path.failure(Fault::Deadlock, None)),
                 (Ok(()), None) => break,
@@ -171,7 +176,13 @@ impl<'m, M: Model> Course<'m, M> {
         let level = level.min(u64::from(u32::MAX - 1)) as u32;
         let position =
             self.model.has_effects().then(|| Position { level, depth: level, behaviour, ..Position::default() });
-        let checks = Checks { model: self.model, position, continues: self.options.continues };
+        let checks = Checks {
+            model: self.model,
+            position,
+            continues: self.options.continues,
+            level,
+            occasion: behaviour << 32 | u64::from(level),
+        };
         let mut judge = Judge { checks, checker, path, log, origin: Origin::first(level == 0), keep };
         judge.tell_position();
         judge

@@ -58,6 +58,8 @@ pub struct CheckArguments {
     #[command(flatten)]
     pub bounds: Bounds,
     #[command(flatten)]
+    pub reach: crate::reach::Reach,
+    #[command(flatten)]
     pub output: Output,
 }
 

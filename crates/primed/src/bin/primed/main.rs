@@ -3,6 +3,7 @@
 mod arguments;
 mod java;
 mod modes;
+mod reach;
 mod stopping;
 mod terminal;
 mod tlc_flags;
@@ -75,9 +76,11 @@ fn check(arguments: &CheckArguments) -> Result<ExitStatus, ExitStatus> {
                 LivenessCheck::Off => Schedule::Off,
             },
             modes: arguments.modes.modes(),
+            seed: arguments.modes.seed.unwrap_or(0).cast_unsigned(),
             ..defaults
         },
     };
+    arguments.reach.apply(&mut check.options);
     arguments.output.apply(&mut check.options).map_err(refuse)?;
     arguments.bounds.apply(&mut check.options).map_err(refuse)?;
     let mut reporter = Stoppable::new(terminal, arguments.bounds.time_limit);

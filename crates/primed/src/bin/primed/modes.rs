@@ -25,7 +25,7 @@ pub struct ModeArguments {
     depth: i64,
     /// Repeat the simulation that printed this seed [default: random]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    seed: Option<i64>,
+    pub seed: Option<i64>,
     /// Skip the first N behaviours of the simulation
     #[arg(long, value_name = "N", default_value_t = 0)]
     aril: u64,

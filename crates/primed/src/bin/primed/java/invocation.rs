@@ -22,7 +22,7 @@ pub enum Request {
 #[derive(Default)]
 pub struct Invocation {
     class_path: OsString,
-    properties: Vec<(String, String)>,
+    pub properties: Vec<(String, String)>,
     /// What follows the main class.
     pub arguments: Vec<OsString>,
 }

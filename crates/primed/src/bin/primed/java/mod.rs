@@ -67,6 +67,7 @@ fn tlc(invocation: &Invocation) -> u8 {
     if invocation.property("tlc2.tool.queue.IStateQueue").is_some_and(|queue| queue.ends_with("StateDeque")) {
         words.push("--depth-first".into());
     }
+    words.extend(invocation.properties.iter().map(|(name, value)| format!("--property={name}={value}").into()));
     words.extend(invocation.arguments.iter().cloned());
     words.extend(invocation.module_path().into_iter().flat_map(|place| ["-I".into(), place.into()]));
     crate::run(words).code()

@@ -1,13 +1,15 @@
 //! Reads a configuration file. Its tokens are those of TLA+, and nearly any of them can be a name or a model value.
 
+mod values;
+
 use crate::config::{Config, Literal, Name, Override, Replacement};
-use crate::token::{Kind, Token, numeral_value, unquote};
-use crate::{Diagnostic, FileId, MAX_BLOCK_DEPTH, Span, lexer};
+use crate::token::{Kind, Token};
+use crate::{Diagnostic, FileId, Span, lexer};
 
 type Parsed<T> = Result<T, Diagnostic>;
 
-const VALUES: &str = "a value here is a number, a string, TRUE, FALSE, a model value or a set of those; \
-                      define anything else in the module, and write `Constant <- Definition`";
+const VALUES: &str = "a value here is a number, a string, TRUE, FALSE, a model value, or a set, interval, tuple, record or \
+                      `:>` function of those; define anything else in the module, and write `Constant <- Definition`";
 
 /// Parses a `.cfg` file.
 ///
@@ -45,7 +47,7 @@ fn without_bom(text: &str) -> &str {
 }
 
 fn parse_from(file: FileId, text: &str, start: usize) -> Parsed<Config> {
-    let mut parser = Parser { file, text, tokens: lexer::tokens_from(text, start), at: 0 };
+    let mut parser = Parser { file, text, tokens: lexer::tokens_from(text, start), at: 0, numbers: Vec::new() };
     let mut config = Config::default();
     let mut section = None;
     while !parser.is_at_end() {
@@ -94,11 +96,17 @@ struct Parser<'a> {
     text: &'a str,
     tokens: Vec<Token>,
     at: usize,
+    /// The constants that were given numbers so far, which intervals may use.
+    numbers: Vec<(String, i32)>,
 }
 
 impl<'a> Parser<'a> {
     fn token(&self) -> Token {
         self.tokens[self.at]
+    }
+
+    fn ahead(&self, distance: usize) -> Option<Kind> {
+        self.tokens.get(self.at + distance).map(|token| token.kind)
     }
 
     fn spelling(&self) -> &'a str {
@@ -214,70 +222,19 @@ impl<'a> Parser<'a> {
             })?;
             (self.module()?, Replacement::Value { arguments, value: self.value(0)? })
         };
+        if let Replacement::Value { value: Literal::Int(number), .. } = replacement {
+            self.numbers.push((name.text.clone(), number));
+        }
         let span = name.span.to(self.tokens[self.at - 1].span(self.file));
         Ok(Override { name, module, replacement, span })
     }
 
     fn module(&mut self) -> Parsed<Option<Name>> {
-        if !self.eat(Kind::OpenBracket) {
+        if self.ahead(2) == Some(Kind::MapsTo) || !self.eat(Kind::OpenBracket) {
             return Ok(None);
         }
         let module = self.take("the name of a module")?;
         self.expect(Kind::CloseBracket, "`]` after the name of a module").map_err(|error| error.with_help(VALUES))?;
         Ok(Some(module))
-    }
-
-    fn values(&mut self, depth: usize, closer: Kind, expected: &str) -> Parsed<Vec<Literal>> {
-        let mut values = vec![self.value(depth)?];
-        while self.eat(Kind::Comma) {
-            values.push(self.value(depth)?);
-        }
-        self.expect(closer, expected).map_err(|error| error.with_help(VALUES))?;
-        Ok(values)
-    }
-
-    fn value(&mut self, depth: usize) -> Parsed<Literal> {
-        if let Some(value) = self.boolean() {
-            return Ok(Literal::Bool(value));
-        }
-        match self.token().kind {
-            Kind::Number => self.integer(),
-            Kind::Minus if self.tokens[self.at + 1].kind == Kind::Number => self.integer(),
-            // TLC leaves the escapes of these strings as they are.
-            Kind::String => Ok(Literal::String(unquote(&self.take("a value")?.text).to_owned())),
-            Kind::OpenBrace => self.set(depth),
-            Kind::OpenAngle => Err(self.unexpected("a value").with_help(VALUES)),
-            _ => Ok(Literal::ModelValue(self.take("a value")?.text)),
-        }
-    }
-
-    fn set(&mut self, depth: usize) -> Parsed<Literal> {
-        if depth == MAX_BLOCK_DEPTH {
-            return Err(crate::too_deep(self.span(), "sets", MAX_BLOCK_DEPTH));
-        }
-        self.at += 1;
-        if self.eat(Kind::CloseBrace) {
-            return Ok(Literal::Set(Vec::new()));
-        }
-        self.values(depth + 1, Kind::CloseBrace, "`,` or `}`").map(Literal::Set)
-    }
-
-    fn boolean(&mut self) -> Option<bool> {
-        let value = match self.spelling() {
-            "TRUE" => true,
-            "FALSE" => false,
-            _ => return None,
-        };
-        self.at += 1;
-        Some(value)
-    }
-
-    fn integer(&mut self) -> Parsed<Literal> {
-        let sign = if self.eat(Kind::Minus) { -1 } else { 1 };
-        let numeral = self.take("a number")?;
-        let value = numeral_value(&numeral.text).and_then(|value| (sign * value).try_into().ok());
-        value
-            .map(Literal::Int)
-            .ok_or_else(|| Diagnostic::error("number-too-large", numeral.span, "this number does not fit in 32 bits"))
     }
 }
