@@ -23,8 +23,6 @@ pub struct Details {
 pub enum ErrorKind {
     /// The configuration does not fit the spec.
     Configuration,
-    /// TLC would accept it, but primed cannot check it.
-    Unsupported,
     Evaluation,
     /// A temporal property that nothing could violate.
     Tautology,
@@ -51,10 +49,6 @@ impl Error {
             ErrorKind::Tautology,
             Diagnostic::error("tautology", span, "this property holds whatever the spec does"),
         )
-    }
-
-    pub(crate) fn unsupported(span: Span, what: &str) -> Self {
-        Self::new(ErrorKind::Unsupported, Diagnostic::error("unsupported", span, format!("primed cannot check {what}")))
     }
 
     pub(crate) fn evaluation(error: &primed_value::Error, span: impl Into<Option<Span>>) -> Self {

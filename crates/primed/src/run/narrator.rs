@@ -76,7 +76,6 @@ impl Narrator<'_, '_> {
             ErrorKind::Assertion(value) => return self.journal.fail(Error::AssertionFailed { value: value.clone() }),
             ErrorKind::Tautology => return self.journal.fail(Error::TemporalTautology),
             ErrorKind::Configuration => ExitStatus::ConfigInvalid,
-            ErrorKind::Unsupported => ExitStatus::Refused,
             ErrorKind::Evaluation | ErrorKind::Incomplete { .. } => ExitStatus::SpecEvaluation,
         };
         self.journal.fail(Error::Other { reason, status });

@@ -8,7 +8,7 @@
 use crate::harness::{assert_cases, model, run, topics};
 
 topics!("expressions": bags, definitions, drawing, functions, graphs, infinite, integers, logic, printing, provers, sequences,
-    sequences_ext, sets, sets_ext, tlc);
+    sequences_ext, sets, sets_ext, tlc, tooling);
 
 fn check_file(text: &str) {
     let (definitions, cases) = text.split_once("--- cases\n").expect("the file has a `--- cases` line");

@@ -2,6 +2,7 @@
 
 mod cli;
 mod diagnostics;
+mod effects;
 mod examples;
 mod expressions;
 mod flags;

@@ -19,7 +19,7 @@ use primed::{Check, ExitStatus, Failure};
 
 use crate::harness::{Outcome, assert_cases, model, module, run, topics};
 
-topics!("models": assignment, caching, checks, configuration, counts, failures, instances, liveness, traces);
+topics!("models": assignment, caching, checks, configuration, counts, failures, instances, liveness, tooling, traces);
 
 const USUAL_CONFIG: &str = "INIT Init NEXT Next CHECK_DEADLOCK FALSE";
 

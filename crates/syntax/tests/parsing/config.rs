@@ -56,9 +56,9 @@ fn mistakes_are_explained() {
         ("INVARIANTS A, B", "not commas"),
         ("CHECK_DEADLOCK no", "TRUE or FALSE"),
         ("CONSTANT N = 2147483648", "32 bits"),
-        ("CONSTANT N = <<1>>", "`Constant <- Definition`"),
-        ("CONSTANT N = 1..3", "`Constant <- Definition`"),
-        ("CONSTANT N = [a |-> 1]", "`Constant <- Definition`"),
+        ("CONSTANT N = <<1 + 1>>", "`Constant <- Definition`"),
+        ("CONSTANT N = 1..M", "ends of an interval"),
+        ("CONSTANT N = [a |-> 1, b]", "`Constant <- Definition`"),
     ] {
         let error = parse(text).unwrap_err();
         assert!(format!("{error:?}").contains(words), "{text}: {error:?}");
