@@ -1,11 +1,11 @@
 //! Native operators whose meaning depends on where they stand, or on what their argument is known to be.
 
-use primed_resolve::{ExprId, Level, Symbol};
+use primed_resolve::{Binder, ExprId, ExprKind, Level, Symbol};
 use primed_value::Value;
 
 use super::{Context, Env, Lowerer};
 use crate::ir::{Bank, Kind, Node, NodeId};
-use crate::natives::{Native, registers, tlc_ext};
+use crate::natives::{Native, json, registers, tlc_ext};
 
 /// What a spec asks about itself, which is prepared only then.
 #[derive(Clone, Copy, Default)]
@@ -45,11 +45,16 @@ impl<'s> Lowerer<'s> {
                     None => self.once(value, key, expr, at),
                 }
             }
-            ("TLCCache", &[value, key]) if self.level(value, env) == Level::Constant && !env.is_instantiated() => {
+            ("TLCCache", &[value, key]) if self.spec[value].level == Level::Constant && !env.is_instantiated() => {
                 let (value, key) = (self.lower(value, env, at), self.lower(key, env, at));
                 self.once(value, key, expr, at)
             }
             ("TLCCache", &[value, _]) => self.lower(value, env, at),
+            // Only a sequence that is not written as a function becomes an object.
+            ("ToJsonObject", &[value]) if matches!(self.spec[value].kind, ExprKind::Bounded(Binder::Function, ..)) => {
+                let value = self.lower(value, env, at);
+                self.native(&json::FUNCTION_TO_JSON, vec![value], expr, at)
+            }
             ("TLCEvalDefinition", &[name]) => {
                 let name = self.lower(name, env, at);
                 let spec = self.spec;

@@ -19,7 +19,10 @@ pub static JSON: [Native; 7] = [
     native!("ToJsonArray", |m, value| array(m, value)).purity(Purity::BuildsString).cost(400),
     native!("ToJsonObject", |m, value| object(m, value)).purity(Purity::BuildsString).cost(400),
     native!("JsonSerialize", |m, file, value| {
-        symbolic::function_node(m, value)?;
+        let function = symbolic::function_node(m, value)?;
+        if !function.is(primed_value::Kind::Tuple) {
+            m.fields(value)?;
+        }
         text(m, value).and_then(|text| m.write_file(file, text.as_bytes(), NEW_FILE))
     })
     .purity(Purity::Effects),
@@ -33,6 +36,9 @@ pub static JSON: [Native; 7] = [
     .purity(Purity::Situated),
     native!("ndJsonDeserialize", |m, file| m.parse_file(file, "lines of JSON", parse_lines)).purity(Purity::Situated),
 ];
+
+pub static FUNCTION_TO_JSON: Native =
+    native!("ToJsonObject", |m, value| array(m, value)).purity(Purity::BuildsString).cost(400);
 
 fn array(machine: &mut Machine<'_>, value: Value) -> Result<Value> {
     if !machine.heap.kind(value).is_some_and(|kind| kind.is_set() || kind.is_function()) {

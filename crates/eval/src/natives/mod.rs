@@ -10,7 +10,7 @@ mod effects;
 pub mod history;
 mod integers;
 mod io_utils;
-mod json;
+pub mod json;
 pub mod language;
 mod randomization;
 pub mod reflection;

@@ -47,7 +47,9 @@ pub(super) fn get(machine: &mut Machine<'_>, arguments: &[Value]) -> Result<Valu
         return stored.ok_or_else(|| unset(machine));
     };
     if let Some((_, count)) = counts(machine).into_iter().find(|count| count.0 == &*name) {
-        return integer(machine, count);
+        // While constants are evaluated, there is no search yet.
+        let is_known = machine.runtime.landmarks.get().is_some() || &*name == "duration";
+        return if is_known { integer(machine, count) } else { Err(unset(machine)) };
     }
     match &*name {
         "level" => Ok(level(machine, arguments)),

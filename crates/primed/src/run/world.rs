@@ -28,7 +28,9 @@ impl World for Narrator<'_, '_> {
     }
 
     fn property(&self, name: &str) -> Option<String> {
-        self.options.properties.iter().rfind(|property| property.0 == name).map(|property| property.1.clone())
+        let given = self.options.properties.iter().rfind(|property| property.0 == name).map(|property| &*property.1);
+        // TLC needs this property to evaluate `\cdot`, so specs assume it.
+        given.or((name == "tlc2.tool.impl.Tool.cdot").then_some("true")).map(Into::into)
     }
 
     fn unix_seconds(&self) -> u64 {
