@@ -12,5 +12,6 @@ mod lassos;
 mod library;
 mod models;
 mod modes;
+mod random;
 mod recursion;
 mod trace_files;
