@@ -229,7 +229,8 @@ fn partial_fingerprint(
                 .map(|(position, &value)| heap.hashed_term(position, symmetry.image_hash(heap, value, least))))
         });
         if of_whole != of_visible {
-            return Ok(of_whole);
+            // Hashed again, since a symmetric fingerprint is the plain one of some image.
+            return Ok(heap.hashed_term(state.len(), of_whole));
         }
     }
     Ok(symmetry.fingerprint(heap, order.iter().map(|&position| state[position])))

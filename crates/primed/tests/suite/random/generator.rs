@@ -55,30 +55,92 @@ fn leaves(kind: char) -> &'static [&'static str] {
 fn templates(kind: char) -> &'static [&'static str] {
     match kind {
         'I' => &[
-            "((<I> + 1) % 3)", "((<I> + <I>) % 3)", "((<I> * <I>) % 3)", "<F>[<P>]", "<F>[<P>]", "<N>[<P>][<P>]", "<R>.count",
-            "(Cardinality(<S>) % 3)", "Len(<Q>)", "(Sum(<F>, <S>) % 3)", "(Triangle[<I>] % 3)", "(Cardinality(<T>) % 3)",
-            r"(CHOOSE {x:I} \in 0..2 : {x} = 2 \/ <B>)", "(CASE <B> -> <I> [] <B> -> <I> [] OTHER -> <I>)",
-            "Twice(LAMBDA {x:I} : <I>, 1)", r"[{x:I} \in Nat |-> <I>][1]",
+            "((<I> + 1) % 3)",
+            "((<I> + <I>) % 3)",
+            "((<I> * <I>) % 3)",
+            "<F>[<P>]",
+            "<F>[<P>]",
+            "<N>[<P>][<P>]",
+            "<R>.count",
+            "(Cardinality(<S>) % 3)",
+            "Len(<Q>)",
+            "(Sum(<F>, <S>) % 3)",
+            "(Triangle[<I>] % 3)",
+            "(Cardinality(<T>) % 3)",
+            r"(CHOOSE {x:I} \in 0..2 : {x} = 2 \/ <B>)",
+            "(CASE <B> -> <I> [] <B> -> <I> [] OTHER -> <I>)",
+            "Twice(LAMBDA {x:I} : <I>, 1)",
+            r"[{x:I} \in Nat |-> <I>][1]",
         ],
         'B' => &[
-            "(<I> = <I>)", "(<I> < <I>)", "(<I> # <I>)", "(<F>[<P>] = <I>)", r"(<P> \in <S>)", r"(<P> \notin <S>)", "(<P> # <P>)",
-            r"(<S> \subseteq <S>)", "(<Q> # <<>>)", "(<F> = <F>)", r"(<M> \in <T>)", r"(<M> \notin DOMAIN <G>)",
-            r"(<B> \/ <B>)", r"(<B> \/ <B>)", r"(<B> /\ <B>)", "(<B> => <B>)", "(~<B>)", "Either(<B>, <B>)",
-            r"(\E {x:P} \in <S> : <B>)", r"(\A {x:P} \in <S> : <B>)", r"(\E {x:P} \in P, {y:I} \in 0..1 : <B>)",
-            r#"(\E {x:M} \in <T> : {x}.type = "ask" /\ <B>)"#, r#"(\A {x:M} \in <T> : {x}.type = "stop" => <B>)"#,
-            r"(<F> \in [P -> 0..1])", r"(<I> \in {{x:I} \in Nat : <B>})", r"(<R> \in [count : 1..2, who : SUBSET P])",
+            "(<I> = <I>)",
+            "(<I> < <I>)",
+            "(<I> # <I>)",
+            "(<F>[<P>] = <I>)",
+            r"(<P> \in <S>)",
+            r"(<P> \notin <S>)",
+            "(<P> # <P>)",
+            r"(<S> \subseteq <S>)",
+            "(<Q> # <<>>)",
+            "(<F> = <F>)",
+            r"(<M> \in <T>)",
+            r"(<M> \notin DOMAIN <G>)",
+            r"(<B> \/ <B>)",
+            r"(<B> \/ <B>)",
+            r"(<B> /\ <B>)",
+            "(<B> => <B>)",
+            "(~<B>)",
+            "Either(<B>, <B>)",
+            r"(\E {x:P} \in <S> : <B>)",
+            r"(\A {x:P} \in <S> : <B>)",
+            r"(\E {x:P} \in P, {y:I} \in 0..1 : <B>)",
+            r#"(\E {x:M} \in <T> : {x}.type = "ask" /\ <B>)"#,
+            r#"(\A {x:M} \in <T> : {x}.type = "stop" => <B>)"#,
+            r"(<F> \in [P -> 0..1])",
+            r"(<I> \in {{x:I} \in Nat : <B>})",
+            r"(<R> \in [count : 1..2, who : SUBSET P])",
         ],
         'P' => &["<M>.from", r"(CHOOSE {x:P} \in P : {x} \in <S> \/ TRUE)"],
         'S' => &[
-            r"(<S> \cup {<P>})", r"(<S> \ {<P>})", r"(<S> \cap <S>)", r"(P \ <S>)", "<R>.who", "{<P>, <P>}",
-            r"{{x:P} \in <S> : <B>}", r"{one.from : one \in <T>}", "(UNION {<S>, <S>})",
+            r"(<S> \cup {<P>})",
+            r"(<S> \ {<P>})",
+            r"(<S> \cap <S>)",
+            r"(P \ <S>)",
+            "<R>.who",
+            "{<P>, <P>}",
+            r"{{x:P} \in <S> : <B>}",
+            r"{one.from : one \in <T>}",
+            "(UNION {<S>, <S>})",
         ],
-        'F' => &["[<F> EXCEPT ![<P>] = <I>]", "[<F> EXCEPT ![<P>] = (@ + 1) % 3, ![<P>] = <I>]", r"[{x:P} \in P |-> <I>]", "<N>[<P>]"],
-        'N' => &["[<N> EXCEPT ![<P>][<P>] = <I>]", "[<N> EXCEPT ![<P>] = <F>]", "[<N> EXCEPT ![<P>][<P>] = 1, ![<P>][<P>] = (@ + 1) % 2]"],
-        'R' => &["[<R> EXCEPT !.count = <I>]", r"[<R> EXCEPT !.who = @ \cup {<P>}, !.count = 0]", "[who |-> <S>, count |-> <I>]"],
-        'Q' => &["SubSeq(Append(<Q>, <I>), 1, 1)", "<<<I>, <I>>>", "SelectSeq(<Q>, LAMBDA {x:I} : <B>)", r"Tail(<<0>> \o <Q>)"],
+        'F' => &[
+            "[<F> EXCEPT ![<P>] = <I>]",
+            "[<F> EXCEPT ![<P>] = (@ + 1) % 3, ![<P>] = <I>]",
+            r"[{x:P} \in P |-> <I>]",
+            "<N>[<P>]",
+        ],
+        'N' => &[
+            "[<N> EXCEPT ![<P>][<P>] = <I>]",
+            "[<N> EXCEPT ![<P>] = <F>]",
+            "[<N> EXCEPT ![<P>][<P>] = 1, ![<P>][<P>] = (@ + 1) % 2]",
+        ],
+        'R' => &[
+            "[<R> EXCEPT !.count = <I>]",
+            r"[<R> EXCEPT !.who = @ \cup {<P>}, !.count = 0]",
+            "[who |-> <S>, count |-> <I>]",
+        ],
+        'Q' => &[
+            "SubSeq(Append(<Q>, <I>), 1, 1)",
+            "<<<I>, <I>>>",
+            "SelectSeq(<Q>, LAMBDA {x:I} : <B>)",
+            r"Tail(<<0>> \o <Q>)",
+        ],
         'M' => &[r#"[type |-> "ask", from |-> <P>, v |-> <I>]"#, r#"[type |-> "stop", from |-> <P>]"#],
-        'T' => &[r"(<T> \cup {<M>})", r"(<T> \cup {<M>})", r"(<T> \ {<M>})", r#"{{x:M} \in <T> : {x}.type = "ask" /\ <B>}"#],
+        'T' => &[
+            r"(<T> \cup {<M>})",
+            r"(<T> \cup {<M>})",
+            r"(<T> \ {<M>})",
+            r#"{{x:M} \in <T> : {x}.type = "ask" /\ <B>}"#,
+        ],
         _ => &["Put(<G>, <M>)"],
     }
 }
@@ -112,10 +174,14 @@ impl Generator {
         let named: Vec<_> = self.names.iter().filter(|name| name.1 == kind).map(|name| name.0.clone()).collect();
         let is_leaf = depth == 0 || self.one_in(if kind == 'B' { 12 } else { 2 });
         let choices = match () {
-            () if is_leaf && !named.is_empty() && !self.one_in(if kind == 'I' { 2 } else { 12 }) => return self.random.choice(named).unwrap(),
+            () if is_leaf && !named.is_empty() && !self.one_in(if kind == 'I' { 2 } else { 12 }) => {
+                return self.random.choice(named).unwrap();
+            }
             () if is_leaf => leaves(kind),
             () if self.one_in(self.hazard_odds) => hazards(kind),
-            () if self.one_in(8) => &["(IF <B> THEN <*> ELSE <*>)", "Pick(<B>, <*>, <*>)", "(LET {x=I} IN <*>)", "(LET {x=S} IN <*>)"],
+            () if self.one_in(8) => {
+                &["(IF <B> THEN <*> ELSE <*>)", "Pick(<B>, <*>, <*>)", "(LET {x=I} IN <*>)", "(LET {x=S} IN <*>)"]
+            }
             () => templates(kind),
         };
         let template = self.random.choice(choices).unwrap().replace("<*>", &format!("<{kind}>"));
@@ -156,27 +222,50 @@ impl Generator {
     /// Gives each of these variables a value.
     fn action(&mut self, open: &[(&'static str, char)], depth: u32) -> String {
         let templates: &[&str] = &[
-            r"(<B> /\ <A>)", r"(<B> /\ <A>)", r"(<B> /\ <B> /\ <A>)", r"(<A> \/ <A>)", r"(<A> /\ <B>)", "(IF <B> THEN <A> ELSE <A>)",
-            r"(\E {x:P} \in P : <A>)", r"(\E {x:P} \in <S> : <A>)", r"(\E {x:I} \in 0..1 : <A>)", "(LET {x=B} IN <A>)", "(LET {x=F} IN <A>)",
-            r#"(\E {x:M} \in <T> : {x}.type = "ask" /\ <A>)"#, r"(\E {x:M} \in <T> : <B> /\ <A>)", "Either(<A>, <A>)",
+            r"(<B> /\ <A>)",
+            r"(<B> /\ <A>)",
+            r"(<B> /\ <B> /\ <A>)",
+            r"(<A> \/ <A>)",
+            r"(<A> /\ <B>)",
+            "(IF <B> THEN <A> ELSE <A>)",
+            r"(\E {x:P} \in P : <A>)",
+            r"(\E {x:P} \in <S> : <A>)",
+            r"(\E {x:I} \in 0..1 : <A>)",
+            "(LET {x=B} IN <A>)",
+            "(LET {x=F} IN <A>)",
+            r#"(\E {x:M} \in <T> : {x}.type = "ask" /\ <A>)"#,
+            r"(\E {x:M} \in <T> : <B> /\ <A>)",
+            "Either(<A>, <A>)",
             r"(\A {x:P} \in <S> \cup {self} : <A>)",
         ];
         if depth > 0 {
             let has_bag = self.variables.iter().any(|variable| variable.0 == "bag") && self.one_in(5);
-            let template = if has_bag { r#"(\E {x:M} \in DOMAIN bag : bag[{x}] > 0 /\ {x}.type = "stop" /\ <A>)"# } else { self.random.choice(templates).unwrap() };
+            let template = if has_bag {
+                r#"(\E {x:M} \in DOMAIN bag : bag[{x}] > 0 /\ {x}.type = "stop" /\ <A>)"#
+            } else {
+                self.random.choice(templates).unwrap()
+            };
             return self.fill(template, 2, &mut |this| this.action(open, depth - 1));
         }
         let (changed, kept): (Vec<_>, Vec<_>) = open.iter().partition(|_| self.random.u32(..5) < 2);
         let scope = self.names.len();
         let mut conjuncts = Vec::new();
         for &(name, kind) in changed {
-            let template = self.random.choice([r"@' = <*>", r"@' = <*>", r"@' = <*>", r"@' \in {<*>, <*>}", "Set(@, <*>)"]).unwrap();
-            conjuncts.push(self.fill(&template.replace('@', name).replace("<*>", &format!("<{kind}>")), 2, &mut |_| unreachable!()));
+            let template = self
+                .random
+                .choice([r"@' = <*>", r"@' = <*>", r"@' = <*>", r"@' \in {<*>, <*>}", "Set(@, <*>)"])
+                .unwrap();
+            conjuncts.push(self.fill(
+                &template.replace('@', name).replace("<*>", &format!("<{kind}>")),
+                2,
+                &mut |_| unreachable!(),
+            ));
             if self.one_in(4) {
                 self.names.push((format!("{name}'"), kind));
             }
         }
-        let unchanged = format!("UNCHANGED <<{}>>", kept.iter().map(|variable| variable.0).collect::<Vec<_>>().join(", "));
+        let unchanged =
+            format!("UNCHANGED <<{}>>", kept.iter().map(|variable| variable.0).collect::<Vec<_>>().join(", "));
         conjuncts.insert(self.random.usize(..=conjuncts.len()), unchanged);
         if self.one_in(6) {
             conjuncts.push(self.expression('B', 2));
@@ -198,7 +287,10 @@ pub fn spec(seed: u64) -> (String, String) {
     let mut it = Generator { random, names, variables: variables.clone(), fresh: 0, hazard_odds };
 
     let listed = variables.iter().map(|variable| variable.0).collect::<Vec<_>>().join(", ");
-    let mut body = format!("{DEFINITIONS}VARIABLES {listed}, age\nvars == <<{listed}, age>>\nInit == {} /\\ age = 0\n", initial.join(r" /\ "));
+    let mut body = format!(
+        "{DEFINITIONS}VARIABLES {listed}, age\nvars == <<{listed}, age>>\nInit == {} /\\ age = 0\n",
+        initial.join(r" /\ ")
+    );
     let mut disjuncts = Vec::new();
     for number in 0..it.random.usize(2..=4) {
         it.names.push(("self".into(), 'P'));
@@ -216,8 +308,18 @@ pub fn spec(seed: u64) -> (String, String) {
          Ready == age < 2 \\/ \\E self \\in P : ENABLED Step0(self)",
         disjuncts.join(r" \/ ")
     );
-    let mut config = format!("CONSTANT P = {}\nSPECIFICATION Live\nCONSTRAINT Young\n", if it.one_in(2) { "{p1, p2}" } else { "{p1, p2, p3}" });
-    let extras = [(2, "INVARIANT Inv"), (5, "CONSTRAINT Bound"), (3, "SYMMETRY Perms"), (5, "VIEW Shown"), (4, "PROPERTY Steady"), (6, "INVARIANT Ready")];
+    let mut config = format!(
+        "CONSTANT P = {}\nSPECIFICATION Live\nCONSTRAINT Young\n",
+        if it.one_in(2) { "{p1, p2}" } else { "{p1, p2, p3}" }
+    );
+    let extras = [
+        (2, "INVARIANT Inv"),
+        (5, "CONSTRAINT Bound"),
+        (3, "SYMMETRY Perms"),
+        (5, "VIEW Shown"),
+        (4, "PROPERTY Steady"),
+        (6, "INVARIANT Ready"),
+    ];
     config.extend(extras.into_iter().filter(|extra| it.one_in(extra.0)).map(|extra| format!("{}\n", extra.1)));
     config += if it.one_in(8) { "" } else { "CHECK_DEADLOCK FALSE\n" };
     (body, config)
