@@ -30,6 +30,7 @@ pub(crate) fn search<M: Model>(
         model,
         interest: observer.interest(),
         continues: options.continues,
+        counts_by_action: options.counts_by_action,
         observer,
         has_effects,
         check_deadlock: options.check_deadlock,
@@ -59,6 +60,7 @@ struct Search<'m, 'o, M: Model> {
     observer: &'o mut dyn Audience<M::Word, M::Error>,
     interest: Interest,
     continues: bool,
+    counts_by_action: bool,
     has_effects: bool,
     check_deadlock: bool,
     tuning: Tuning,
@@ -154,6 +156,7 @@ impl<'o, M: Model> Search<'_, 'o, M> {
         Rules {
             width: self.model.width(),
             check_deadlock: self.check_deadlock,
+            counts_by_action: self.counts_by_action,
             keeps_seen: !is_initial && (self.model.checks_steps() || self.interest == Interest::Steps),
             burst: if self.has_effects { 1 } else { burst },
             level: self.ledger.level,
@@ -260,7 +263,7 @@ impl<'o, M: Model> Search<'_, 'o, M> {
     fn commit(&mut self, index: usize, parents: Parents<M::Word>) -> ControlFlow<()> {
         let (chunk, worker) = (&mut self.chunks[index], &mut self.crew.lead.kit().worker);
         let culprit = chunk.harvest.halt.as_ref().and_then(|halt| halt.candidate);
-        if let Some(culprit) = culprit.filter(|_| !self.has_effects) {
+        if let Some(culprit) = culprit.filter(|_| self.counts_by_action && !self.has_effects) {
             recount(worker, chunk, parents, culprit);
         }
         self.scene = self.ledger.commit(chunk, parents).err();

@@ -49,6 +49,7 @@ impl<W, E> Host<W, E> for &Seen {
 pub(crate) struct Rules {
     pub width: usize,
     pub check_deadlock: bool,
+    pub counts_by_action: bool,
     /// Whether steps to seen states are checked or shown too.
     pub keeps_seen: bool,
     /// How many states one expansion may generate before they are checked.
@@ -176,7 +177,9 @@ impl<'a, W: Copy + Eq, E, H: Host<W, E>> Collector<'a, W, E, H> {
     fn count(&mut self, count: u64) {
         self.ordinal = self.ordinal.saturating_add(count);
         self.chunk.generated = self.chunk.generated.saturating_add(count);
-        self.chunk.coverage.add(self.origin, count, 0);
+        if self.rules.counts_by_action {
+            self.chunk.coverage.add(self.origin, count, 0);
+        }
     }
 
     #[inline]
@@ -203,11 +206,12 @@ impl<'a, W: Copy + Eq, E, H: Host<W, E>> Collector<'a, W, E, H> {
 impl<W: Copy + Eq, E, H: Host<W, E>> Sink<W> for Collector<'_, W, E, H> {
     #[inline(always)]
     fn accept(&mut self, successor: Successor<'_, W>) -> ControlFlow<()> {
-        self.origin = Origin::new(successor.action, self.is_initial);
+        let origin = Origin::new(successor.action, self.is_initial);
+        self.origin = origin;
         self.count(1);
         self.has_successor = true;
         let Successor { fingerprint, state, is_admitted, .. } = successor;
-        let Self { parent, ordinal, origin, .. } = *self;
+        let Self { parent, ordinal, .. } = *self;
         let fate = if is_admitted { Fate::Unsettled } else { Fate::Refused };
         self.tray
             .push(Candidate { fingerprint, generated: self.chunk.generated, ordinal, parent, fate, origin }, state);

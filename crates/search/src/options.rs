@@ -13,6 +13,9 @@ pub struct Options {
     pub strategy: Strategy,
     /// Hands violations of invariants and action properties to the audience, and goes on. The verdict ignores them.
     pub continues: bool,
+    /// Without it, a breadth-first search leaves the generated states out of its [`Coverage`](crate::Coverage), and is a
+    /// few percent faster where successors are cheapest.
+    pub counts_by_action: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -113,6 +113,7 @@ impl<'a, 'r> Exploration<'a, 'r> {
             liveness: options.liveness,
             strategy,
             continues: options.modes.continues,
+            counts_by_action: options.modes.coverage.is_some(),
         }
     }
 

@@ -100,7 +100,7 @@ impl<'m, M: Model> Course<'m, M> {
                 states.push(stop);
             }
         };
-        let mut judge = self.judge(checker, (path, log), (0, 0), keep);
+        let mut judge = self.judge(checker, path, log, (0, 0), keep);
         if let Err(error) = producer.initial_states(&mut judge) {
             let _ = log.fail(path.failure(Fault::Error { stage: Stage::InitialStates, error }, None));
         }
@@ -136,7 +136,7 @@ impl<'m, M: Model> Course<'m, M> {
                 }
             };
             let from = path.get(path.len() - 1).state;
-            let mut judge = self.judge(checker, (path, log), (number + 1, level), choose);
+            let mut judge = self.judge(checker, path, log, (number + 1, level), choose);
             producer.stand_at(judge.checks.level, judge.checks.occasion);
             let result = producer.successors_of_first(from, self.shuffler.shuffle(&mut rng), &mut judge);
             match (result, chosen.last()) {
@@ -169,7 +169,8 @@ impl<'m, M: Model> Course<'m, M> {
     fn judge<'a, K>(
         &self,
         checker: &'a mut Checker<'m, M>,
-        (path, log): (&'a Path<M::Word>, &'a mut Log<M::Word, M::Error>),
+        path: &'a Path<M::Word>,
+        log: &'a mut Log<M::Word, M::Error>,
         (behaviour, level): (u64, u64),
         keep: K,
     ) -> Judge<'a, 'm, M, K> {

@@ -22,7 +22,7 @@ impl Observer for Vec<Event> {
 }
 
 fn options(workers: usize) -> Options {
-    Options { workers, check_deadlock: false, ..Options::default() }
+    Options { workers, counts_by_action: true, ..Options::default() }
 }
 
 /// Shares every batch of two states or more.
