@@ -1,6 +1,7 @@
 //! Bags: functions from elements to their positive counts.
 
-use primed_value::{Result, Value, symbolic};
+use itertools::Itertools;
+use primed_value::{Error, Items, MAX_LEN, Result, Value, symbolic};
 
 use super::{Native, integer, native};
 use crate::machine::Machine;
@@ -17,7 +18,7 @@ pub static BAGS: [Native; 12] = [
     native!("BagToSet", |m, bag| symbolic::domain(m, bag)),
     native!("SetToBag", |m, set| {
         let set = symbolic::settle(m, set)?;
-        let ones = primed_value::Items::from_elem(Value::count(1), symbolic::elements(m, set)?.len());
+        let ones = Items::from_elem(Value::count(1), symbolic::elements(m, set)?.len());
         Ok(m.heap.function(set, &ones))
     })
     .cost(15),
@@ -63,6 +64,25 @@ pub static BAGS: [Native; 12] = [
     })
     .cost(100),
 ];
+
+pub static SHORTCUTS: [Native; 1] = [native!("SubBag", |m, bag| sub_bags(m, bag)).cost(1000)];
+
+/// Fails at once if there are too many, since a definition is evaluated whether it is used or not.
+fn sub_bags(machine: &mut Machine<'_>, bag: Value) -> Result<Value> {
+    let bag = symbolic::settle(machine, bag)?;
+    let entries = entries(machine, bag)?;
+    let choices = || entries.iter().map(|entry| 0..entry.1.max(0) as usize + 1);
+    if choices().fold(1, |count, choice| choice.len().saturating_mul(count)) > MAX_LEN {
+        return Err(Error::new("too-large", format!("there are more than {MAX_LEN} sub-bags")));
+    }
+    let mut bags = Items::new();
+    for counts in choices().multi_cartesian_product() {
+        let present = entries.iter().zip(counts).filter(|(_, count)| *count > 0);
+        let mut pairs = present.map(|(entry, count)| (entry.0, Value::count(count))).collect();
+        bags.push(machine.heap.function_of_pairs(&mut pairs)?);
+    }
+    machine.heap.set(&mut bags)
+}
 
 fn entries(machine: &mut Machine<'_>, bag: Value) -> Result<Vec<(Value, i64)>> {
     let node = symbolic::function_node(machine, bag)?;

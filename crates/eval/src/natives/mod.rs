@@ -29,8 +29,12 @@ use crate::ir::Site;
 use crate::machine::{Callback, Code, Machine};
 
 pub fn of_module(module: &primed_resolve::Module) -> impl Iterator<Item = &'static Native> {
-    let shortcuts = if module.is_built_in { community::shortcuts(&module.name) } else { &[] };
+    let shortcuts = if module.is_built_in { shortcuts(&module.name) } else { &[] };
     overrides(&module.name).iter().chain(shortcuts)
+}
+
+fn shortcuts(name: &str) -> &'static [Native] {
+    if name == "Bags" { &bags::SHORTCUTS } else { community::shortcuts(name) }
 }
 
 fn overrides(name: &str) -> &'static [Native] {

@@ -1,5 +1,5 @@
 ---- MODULE Bags ----
-\* All but SubBag are built into the evaluator: their bodies only give each operator its level.
+\* All built into the evaluator: these bodies only give each operator its level.
 EXTENDS TLC
 LOCAL INSTANCE Naturals
 IsABag(B) == CHOOSE v : B
@@ -11,13 +11,7 @@ A (+) B == CHOOSE v : A = B
 A (-) B == CHOOSE v : A = B
 BagUnion(S) == CHOOSE v : S
 A \sqsubseteq B == CHOOSE v : A = B
-SubBag(B) ==
-    LET over[elements \in SUBSET DOMAIN B] ==
-            IF elements = {} THEN {<<>>}
-            ELSE LET first == CHOOSE e \in elements : TRUE
-                     others == over[elements \ {first}]
-                 IN others \cup {(first :> copies) @@ bag : copies \in 1..B[first], bag \in others}
-    IN over[DOMAIN B]
+SubBag(B) == CHOOSE v : B
 BagOfAll(F(_), B) == CHOOSE v : F(B)
 BagCardinality(B) == CHOOSE v : B
 CopiesIn(e, B) == CHOOSE v : e = B

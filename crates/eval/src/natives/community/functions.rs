@@ -10,10 +10,15 @@ pub static OVERRIDES: [Native; 4] = [
     native!("IsInjective", |m, f| is_injective(m, f).map(Value::bool)).predicate().cost(20),
     native!("AntiFunction", |m, f| inverse(m, f)).cost(80),
     native!("FoldFunction", |m, base, f; op| fold_values(m, op, base, f)),
-    native!("FoldFunctionOnSet", |m, base, f, keys; op| fold_set(m, keys, base, |m, total, key| {
-        let value = symbolic::apply(m, f, key)?;
-        Ok(op.call(m, &[value, total])?)
-    }))
+    native!("FoldFunctionOnSet", |m, base, f, keys; op| {
+        if !m.heap.kind(f).is_some_and(Kind::is_function) {
+            return Err(m.heap.wrong_kind("a function", f));
+        }
+        fold_set(m, keys, base, |m, total, key| {
+            let value = symbolic::apply(m, f, key)?;
+            Ok(op.call(m, &[value, total])?)
+        })
+    })
     .cost(12),
 ];
 
