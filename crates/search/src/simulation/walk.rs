@@ -230,8 +230,10 @@ impl<M: Model, K: FnMut(Stop<M::Word>)> Sink<M::Word> for Judge<'_, '_, M, K> {
         let (slot, stored) = (&mut sound[fingerprint as usize % SOUND_SLOTS], stored_form(fingerprint));
         // No state counts as distinct, which is how a search treats those outside the constraints.
         let fate = if *slot == stored { Fate::Seen } else { Fate::Refused };
-        if let Err(fault) = self.checks.run(worker, (from, state), fate, tolerate) {
-            return self.log.fail(path.failure(fault, Some(stop)));
+        match self.checks.run(worker, (from, state), fate, tolerate) {
+            // As in TLC, so that a smoke test may start from states that the properties do not.
+            Ok(()) | Err(Fault::Violation { stage: Stage::InitialProperty, .. }) => {}
+            Err(fault) => return self.log.fail(path.failure(fault, Some(stop))),
         }
         if self.checks.position.is_none() && !self.checks.continues {
             *slot = stored;
