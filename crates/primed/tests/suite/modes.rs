@@ -216,3 +216,10 @@ fn flags_are_spelled_as_tlc_spells_them() {
     assert!(read("runs/t_0_4").contains("STATE_5 ==") && read("states.dump").contains("State 5:"));
     assert_eq!(read("graph.dot"), read("graph_snapshot.dot"));
 }
+
+#[test]
+fn a_simulation_checks_a_state_again_at_a_later_level() {
+    let body = "VARIABLE x\nInit == x = 0\nNext == x' = 1 - x\nEarly == TLCGet(\"level\") < 6";
+    let report = run(&with(simulation(1, 1, 10), body, "INVARIANT Early")).report;
+    assert_eq!((report.status.code(), report.trace.len()), (12, 6));
+}

@@ -13,13 +13,12 @@ use crate::chunk::Fate;
 use crate::coverage::Origin;
 use crate::liveness::{Plan, check_path};
 use crate::path::{Path, Stop};
-use crate::seen::{Seen, stored_form};
+use crate::seen::Seen;
 use crate::{
     Coverage, Failure, Fault, Model, Options, Position, Simulation, Sink, Stage, Step, Successor, Verdict, Worker,
 };
 
 const STEPS_PER_HEARTBEAT: u64 = 1 << 14;
-const SOUND_SLOTS: usize = 1 << 14;
 
 /// What all behaviours share.
 pub(super) struct Course<'m, M: Model> {
@@ -67,23 +66,21 @@ impl<W, E> Log<W, E> {
 /// What a thread keeps from one behaviour to the next.
 pub(crate) struct Walker<'m, M: Model + 'm> {
     producer: M::Worker<'m>,
-    checker: Checker<'m, M>,
+    /// Checks each state while the producer is still at work.
+    checker: M::Worker<'m>,
     path: Path<M::Word>,
     /// At most one state: the best successor so far.
     chosen: Path<M::Word>,
 }
 
-/// Checks each state while the producer is still at work.
-struct Checker<'m, M: Model + 'm> {
-    worker: M::Worker<'m>,
-    /// The fingerprints of some states that satisfied the invariants. Behaviours stutter, and share their beginnings.
-    sound: Box<[u64; SOUND_SLOTS]>,
-}
-
 impl<'m, M: Model> Walker<'m, M> {
     pub fn new(model: &'m M) -> Self {
-        let checker = Checker { worker: model.worker(), sound: bytemuck::zeroed_box() };
-        Self { producer: model.worker(), checker, path: Path::new(model.width()), chosen: Path::new(model.width()) }
+        Self {
+            producer: model.worker(),
+            checker: model.worker(),
+            path: Path::new(model.width()),
+            chosen: Path::new(model.width()),
+        }
     }
 }
 
@@ -168,7 +165,7 @@ impl<'m, M: Model> Course<'m, M> {
     #[inline]
     fn judge<'a, K>(
         &self,
-        checker: &'a mut Checker<'m, M>,
+        checker: &'a mut M::Worker<'m>,
         path: &'a Path<M::Word>,
         log: &'a mut Log<M::Word, M::Error>,
         (behaviour, level): (u64, u64),
@@ -193,7 +190,7 @@ impl<'m, M: Model> Course<'m, M> {
 /// Counts and checks the successors of a path's last state, and hands on those within the constraints.
 struct Judge<'a, 'm, M: Model, K> {
     checks: Checks<'m, M>,
-    checker: &'a mut Checker<'m, M>,
+    checker: &'a mut M::Worker<'m>,
     path: &'a Path<M::Word>,
     log: &'a mut Log<M::Word, M::Error>,
     origin: Origin,
@@ -226,17 +223,11 @@ impl<M: Model, K: FnMut(Stop<M::Word>)> Sink<M::Word> for Judge<'_, '_, M, K> {
         let stop = Stop { action: self.origin.action(), fingerprint, state };
         let findings = &mut self.log.findings;
         let tolerate = &mut |fault| findings.push(Finding::Violation(path.failure(fault, Some(stop))));
-        let Checker { worker, sound } = &mut *self.checker;
-        let (slot, stored) = (&mut sound[fingerprint as usize % SOUND_SLOTS], stored_form(fingerprint));
-        // No state counts as distinct, which is how a search treats those outside the constraints.
-        let fate = if *slot == stored { Fate::Seen } else { Fate::Refused };
-        match self.checks.run(worker, (from, state), fate, tolerate) {
+        // Like a state outside the constraints, each is checked on every arrival: a check may read the level.
+        match self.checks.run(self.checker, (from, state), Fate::Refused, tolerate) {
             // As in TLC, so that a smoke test may start from states that the properties do not.
             Ok(()) | Err(Fault::Violation { stage: Stage::InitialProperty, .. }) => {}
             Err(fault) => return self.log.fail(path.failure(fault, Some(stop))),
-        }
-        if self.checks.position.is_none() && !self.checks.continues {
-            *slot = stored;
         }
         if is_admitted {
             (self.keep)(stop);
