@@ -313,9 +313,10 @@ impl<'s> Compiler<'_, 's> {
         );
         self.new_act(move |machine, done| {
             let mut go_on = |machine: &mut Machine<'s>| {
-                // TLC counts the states in between too.
-                machine.generated += u64::from(target.counts);
-                machine.repeats += u64::from(target.counts);
+                // TLC counts the states in between too, but only those before the last of several actions.
+let counted = u64::from(target.counts && last == Bank::NEXT);
+machine.generated += counted;
+machine.repeats += counted;
                 second.run(machine, done)
             };
             machine.with_step(step, |machine| {
