@@ -87,7 +87,7 @@ impl<'s> Builder<'s> {
         }
         let keeps_paths = self.lowerer.curiosity.about_paths;
         let postconditions = self.postconditions(config, (&mut constraints, &mut action_constraints))?;
-        let alias = config.alias.as_ref().map(|name| self.alias(name)).transpose()?;
+        let alias = config.alias.as_ref().map(|name| self.alias(name)).transpose()?.flatten();
         let curiosity = self.lowerer.curiosity;
         if curiosity.about_landmarks || !postconditions.is_empty() {
             self.publish_landmarks(groups, &labels);
@@ -212,11 +212,9 @@ impl<'s> Builder<'s> {
     }
 
     /// With the field names in their written order, if it is a record that is written out.
-    fn alias(&mut self, name: &Name) -> Result<(NodeId, Vec<Value>), Error> {
-        let (def, term) = match self.named(name, "the alias")? {
-            Named::Def(def, term) => (def, term),
-            Named::Value(_) => self.formula(name, "the alias")?,
-        };
+    fn alias(&mut self, name: &Name) -> Result<Option<(NodeId, Vec<Value>)>, Error> {
+        // A constant shows nothing of a state. TLC too checks such a model, and fails only if it prints a trace.
+        let Named::Def(def, term) = self.named(name, "the alias")? else { return Ok(None) };
         let node = self.lower(&Part { term: term.clone(), def: Some(def) }, Mode::ACTION);
         let innermost = std::iter::successors(Some(term), |term| self.lowerer.unfold(term)).last();
         let fields = match innermost.map(|term| &self.spec[term.expr].kind) {
@@ -224,7 +222,7 @@ impl<'s> Builder<'s> {
             _ => &[],
         };
         let store = self.lowerer.machine.heap.store();
-        Ok((node, fields.iter().filter_map(|field| store.string(&field.0).ok()).collect()))
+        Ok(Some((node, fields.iter().filter_map(|field| store.string(&field.0).ok()).collect())))
     }
 }
 
