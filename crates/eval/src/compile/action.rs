@@ -277,7 +277,7 @@ impl<'s> Compiler<'_, 's> {
             let mut bindings = Vec::new();
             ranges.each(machine, |machine, _| {
                 bindings.extend(forall.names.iter().map(|&index| machine.slots[machine.base + index as usize]));
-                Flow::Ok(()).map(ControlFlow::Continue)
+                Ok::<_, Halt>(ControlFlow::Continue(()))
             })?;
             match bindings.split_at_checked(forall.names.len()) {
                 Some((first, others)) => forall.run(machine, first, others, done),
@@ -314,9 +314,9 @@ impl<'s> Compiler<'_, 's> {
         self.new_act(move |machine, done| {
             let mut go_on = |machine: &mut Machine<'s>| {
                 // TLC counts the states in between too, but only those before the last of several actions.
-let counted = u64::from(target.counts && last == Bank::NEXT);
-machine.generated += counted;
-machine.repeats += counted;
+                let counted = u64::from(target.counts && last == Bank::NEXT);
+                machine.generated += counted;
+                machine.repeats += counted;
                 second.run(machine, done)
             };
             machine.with_step(step, |machine| {

@@ -9,7 +9,7 @@ pub struct Layout {
     /// The spec's own variables, which make up a state.
     pub variables: usize,
     /// Those of instantiated modules too, which only ENABLED assigns.
-    width: usize,
+    bank_size: usize,
     /// Those of the first word of bits that stand for the spec's own variables.
     pub first_spec_bits: u64,
 }
@@ -26,17 +26,17 @@ impl Layout {
     pub const EMPTY_SLOT: u32 = 0;
 
     pub fn new(variables: usize, with_instantiated: usize) -> Self {
-        Self { variables, width: with_instantiated, first_spec_bits: !u64::MAX.unbounded_shl(variables as u32) }
+        Self { variables, bank_size: with_instantiated, first_spec_bits: !u64::MAX.unbounded_shl(variables as u32) }
     }
 
     pub fn reserved_slots(self) -> u32 {
-        (1 + self.width * Bank::COUNT) as u32
+        (1 + self.bank_size * Bank::COUNT) as u32
     }
 
     #[inline(always)]
     pub fn slots(self, bank: Bank) -> Range<usize> {
-        let start = 1 + usize::from(bank.0) * self.width;
-        start..start + self.width
+        let start = 1 + usize::from(bank.0) * self.bank_size;
+        start..start + self.bank_size
     }
 
     pub fn slot(self, var: Var) -> u32 {
@@ -46,7 +46,7 @@ impl Layout {
     /// Of bits, for each bank.
     #[inline(always)]
     pub fn words(self) -> usize {
-        self.width.div_ceil(64)
+        self.bank_size.div_ceil(64)
     }
 
     #[inline(always)]
