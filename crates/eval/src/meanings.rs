@@ -150,13 +150,8 @@ impl<'s> Meanings<'s> {
         let missing: Vec<_> = declared.filter(is_missing).map(|decl| &spec[decl]).collect();
         let Some(first) = missing.first() else { return Ok(()) };
         let names: Vec<_> = missing.iter().map(|decl| format!("`{}`", decl.name)).collect();
-        let lines: Vec<_> = missing
-            .iter()
-            .map(|decl| format!("CONSTANT {} {} ...", decl.name, if decl.arity == 0 { "=" } else { "<-" }))
-            .collect();
         let message = format!("the configuration gives no value to {}", names.join(", "));
-        Err(Error::configuration("constant-missing", first.span, message)
-            .with_help(format!("add:\n{}", lines.join("\n"))))
+        Err(Error::configuration("constant-missing", first.span, message))
     }
 }
 
@@ -165,7 +160,10 @@ pub fn lookup(module: &Module, name: &Name) -> Result<Symbol, Error> {
     module.scope.get(&name.text).copied().ok_or_else(|| {
         let message = format!("module {} does not define `{}`", module.name, name.text);
         let error = Error::configuration("unknown-name", name.span, message);
-        match primed_resolve::did_you_mean(&name.text, module.scope.keys().map(String::as_str)) {
+        let definition = primed_resolve::did_you_mean(&name.text, module.scope.keys().map(String::as_str));
+        // A misspelt keyword is read as one more name of the list before it.
+        let keyword = primed_syntax::keyword_advice(&name.text).filter(|_| !name.text.contains(char::is_lowercase));
+        match keyword.or(definition) {
             Some(advice) => error.with_help(advice),
             None => error,
         }

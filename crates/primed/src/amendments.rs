@@ -5,6 +5,9 @@ use primed_syntax::{Diagnostic, FileId, Sources, Span, parse_config, parse_modul
 
 use crate::Source;
 
+/// What messages call the source of an amendment.
+pub(crate) const COMMAND_LINE: &str = "the command line";
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Amendments {
     /// Each as it would stand under CONSTANTS, such as `N = 5`. It replaces the configuration's entry.
@@ -57,7 +60,7 @@ impl Amendments {
     ) -> Result<(), Diagnostic> {
         for constant in &self.constants {
             let text = format!("CONSTANT {constant}");
-            for entry in parse_config(sources.add("the command line", &*text), &text)?.overrides {
+            for entry in parse_config(sources.add(COMMAND_LINE, &*text), &text)?.overrides {
                 if entry.module.is_none() && !is_declared(&entry.name.text) {
                     let message = format!("the spec has no constant `{}`", entry.name.text);
                     return Err(Diagnostic::error("unknown-name", entry.name.span, message));
@@ -68,7 +71,7 @@ impl Amendments {
             }
         }
         let mut name = |(text, _): (String, String)| {
-            let span = Span { file: sources.add("the command line", &*text), start: 0, end: text.len() as u32 };
+            let span = Span { file: sources.add(COMMAND_LINE, &*text), start: 0, end: text.len() as u32 };
             Name { text, span }
         };
         config.invariants.extend(self.invariants().into_iter().map(&mut name));

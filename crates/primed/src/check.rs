@@ -7,8 +7,10 @@ use std::time::Duration;
 use primed_eval::Shortcuts;
 use primed_resolve::{Loader, resolve};
 use primed_search::Schedule;
+use primed_syntax::config::Config;
 use primed_syntax::{Diagnostic, Sources, parse_modules};
 
+use crate::advice::{Adviser, without_repeats};
 use crate::{Event, Folders, Report, Reporter, SavedTrace, StoreOptions, TraceFormat};
 
 /// A file's text, and what messages call it.
@@ -147,7 +149,19 @@ pub fn parse(spec: &Source, loader: Option<&mut (dyn Loader + Send)>) -> (Vec<Di
             Some(loader) => resolve(&mut sources, root, spec.module_name(), loader)
                 .map_or_else(|errors| errors, |resolved| resolved.warnings),
         };
-        (diagnostics, sources)
+        (without_repeats(&diagnostics), sources)
+    })
+}
+
+/// The text of a first configuration for a module, or else the module's errors and the files that they refer to.
+pub fn starter_config(spec: &Source, loader: &mut (dyn Loader + Send)) -> Result<String, (Vec<Diagnostic>, Sources)> {
+    on_large_stack(|| {
+        let mut sources = Sources::default();
+        let root = sources.add(&*spec.name, &*spec.text);
+        match resolve(&mut sources, root, spec.module_name(), loader) {
+            Ok(it) => Ok(Adviser { spec: &it.spec, sources: &sources, config: &Config::default() }.starter()),
+            Err(errors) => Err((without_repeats(&errors), sources)),
+        }
     })
 }
 

@@ -28,6 +28,7 @@
 //! of [`primed_value`]), [`primed_search`] and [`primed_report`]. This crate joins them, and is the only one that
 //! reads files and clocks.
 
+mod advice;
 mod amendments;
 mod check;
 mod findings;
@@ -41,7 +42,7 @@ mod report;
 mod run;
 
 pub use amendments::Amendments;
-pub use check::{Check, Options, Source, parse, parser_events};
+pub use check::{Check, Options, Source, parse, parser_events, starter_config};
 pub use findings::is_listed;
 pub use jars::Jar;
 pub use modes::{Dump, Modes};

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
-use crate::{ActionId, Coverage, Failure, Observer, Step};
+use crate::{ActionId, Counts, Coverage, Failure, Observer, Step};
 
 /// What became of a generated state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +42,14 @@ pub trait Audience<W, E>: Observer {
     /// A violation that the search goes on from: see [`Options::continues`](crate::Options::continues).
     fn violation(&mut self, _failure: Failure<W, E>) {}
 
+    /// Whether to be shown a [sample](Audience::sample) of the level that a breadth-first search starts on.
+    fn wants_sample(&self, _counts: &Counts) -> bool {
+        false
+    }
+
+    /// A few states from all over one level.
+    fn sample(&mut self, _counts: &Counts, _states: &[&[W]]) {}
+
     /// Called before each [`Observer::progress`].
     fn coverage(&mut self, _so_far: &Coverage) {}
 }
@@ -62,7 +70,7 @@ impl Observer for Onlooker<'_> {
         self.0.event(event);
     }
 
-    fn progress(&mut self, counts: &crate::Counts) -> ControlFlow<()> {
+    fn progress(&mut self, counts: &Counts) -> ControlFlow<()> {
         self.0.progress(counts)
     }
 

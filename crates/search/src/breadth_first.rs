@@ -98,6 +98,9 @@ impl<'o, M: Model> Search<'_, 'o, M> {
             }
             if queue.len() == 0 {
                 self.ledger.descend(&mut queue);
+                if self.observer.wants_sample(&self.ledger.counts()) {
+                    self.observer.sample(&self.ledger.counts(), &queue.sample());
+                }
             }
             self.explore_batch(&mut queue)?;
         }

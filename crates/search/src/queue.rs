@@ -7,6 +7,7 @@ use crate::trail::{ROOT, StateId};
 /// Shorter runs of states are copied into a shared block instead of becoming one.
 const LEAST_OWN_WORDS: usize = 512;
 const MOST_SHARED_WORDS: usize = 8192;
+const SAMPLED_STATES: usize = 32;
 
 /// States laid end to end. They are counted because a state may have no words.
 pub(crate) struct Block<W> {
@@ -120,6 +121,13 @@ impl<W: Copy> Queue<W> {
             start = 0;
         }
         runs
+    }
+
+    /// Evenly spaced states, the first and the last among them.
+    pub fn sample(&self) -> Vec<&[W]> {
+        let runs = self.front(1, self.len, self.len.div_ceil(SAMPLED_STATES));
+        let firsts = runs.iter().step_by(runs.len().div_ceil(SAMPLED_STATES).max(1)).map(|run| run.state(0));
+        firsts.chain(runs.last().map(|run| run.state(run.count - 1))).collect()
     }
 
     pub fn consume(&mut self, count: usize) {

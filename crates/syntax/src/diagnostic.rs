@@ -44,3 +44,13 @@ impl Diagnostic {
         self
     }
 }
+
+/// Advice that names the candidate closest to a misspelt name, if one is close enough.
+pub fn did_you_mean<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<String> {
+    let (lowercase, allowed) = (name.to_lowercase(), name.chars().count() / 3);
+    let (distance, closest) = candidates
+        .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= allowed)
+        .map(|candidate| (strsim::osa_distance(&lowercase, &candidate.to_lowercase()), candidate))
+        .min()?;
+    (distance <= allowed).then(|| format!("did you mean `{closest}`?"))
+}

@@ -13,8 +13,8 @@ mod parser;
 mod source;
 mod token;
 
-pub use config_parser::{parse_config, parse_embedded_config};
-pub use diagnostic::{Diagnostic, Severity};
+pub use config_parser::{config_errors, keyword_advice, parse_config, parse_embedded_config};
+pub use diagnostic::{Diagnostic, Severity, did_you_mean};
 pub use operators::canonical_operator;
 pub use parser::parse_modules;
 pub use source::{FileId, Position, SourceFile, Sources, Span};

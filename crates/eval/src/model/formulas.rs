@@ -136,7 +136,7 @@ impl<'s> Builder<'s> {
                 name.text
             );
             return Err(Error::configuration("not-a-state-predicate", self.spec[def].span, message)
-                .with_help("list it under PROPERTY, if it is a temporal formula"));
+                .with_help(format!("if it is a temporal formula such as `[]P`, list it as `PROPERTY {}`", name.text)));
         }
         Ok(Some(Check { name: CheckName::Name(name.text.clone()), part: Part { term, def: Some(def) } }))
     }

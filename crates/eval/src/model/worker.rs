@@ -169,8 +169,7 @@ impl<'s> Model<'s> {
         let action = (machine.action != INITIAL).then_some(ActionId(machine.action));
         let (span, names) = (action.map(|action| self.action(action).span), missing.join(", "));
         let diagnostic = match action {
-            Some(_) => Diagnostic::error("unassigned", span, format!("this action gives no next value to {names}"))
-                .with_help(format!("if it should stay as it is, add `/\\ UNCHANGED <<{names}>>`")),
+            Some(_) => Diagnostic::error("unassigned", span, format!("this action gives no next value to {names}")),
             None => Diagnostic::error("unassigned", span, format!("the initial predicate gives no value to {names}")),
         };
         Error::new(ErrorKind::Incomplete { action, values }, diagnostic)

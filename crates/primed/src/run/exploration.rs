@@ -18,11 +18,16 @@ use primed_value::Value;
 
 use super::conclusion::{self, Closing};
 use super::dump::Dumper;
+use super::growth::Growth;
 use super::journal::timestamp;
 use super::narrator::Narrator;
 use super::watch::{self, Watch};
 use super::{coverage, replay};
 use crate::Options;
+
+/// Actions that leave a variable out are reported once the search has generated so many states, or at its end. A search
+/// that fails on one sooner then need not report it twice.
+const STATES_BEFORE_WARNINGS: u64 = 10_000;
 
 /// The line that says what kind of run this is.
 pub fn announcement(options: &Options, cores: usize) -> Event {
@@ -45,6 +50,8 @@ pub struct Exploration<'a, 'r> {
     next_coverage: Duration,
     /// With earlier models. The initial states are counted by the present one.
     earlier: Earlier,
+    growth: Growth,
+    held_warnings: Vec<Diagnostic>,
 }
 
 #[derive(Default)]
@@ -58,7 +65,16 @@ impl<'a, 'r> Exploration<'a, 'r> {
     pub fn new(narrator: &'a Narrator<'a, 'r>, options: &'a Options, config: &'a Config) -> Self {
         let (watch, next_coverage) =
             (Watch::new(narrator.journal, options.progress_interval), options.modes.coverage.unwrap_or_default());
-        Self { narrator, options, config, watch, next_coverage, earlier: Earlier::default() }
+        Self {
+            narrator,
+            options,
+            config,
+            watch,
+            next_coverage,
+            earlier: Earlier::default(),
+            growth: Growth::default(),
+            held_warnings: Vec::new(),
+        }
     }
 
     pub fn has_begun(&self) -> bool {
@@ -68,6 +84,11 @@ impl<'a, 'r> Exploration<'a, 'r> {
     /// Continues if it needs a new model in a new workspace.
     pub fn run(&mut self, workspace: &Workspace, model: &Model<'_>) -> ControlFlow<()> {
         let settings = self.settings(model);
+        if !self.has_begun() {
+            let adviser = self.narrator.adviser();
+            adviser.contradictions(model.actions()).into_iter().for_each(|warning| self.narrator.diagnose(warning));
+            self.held_warnings = adviser.incomplete_actions(model.actions());
+        }
         let mut show = Show { exploration: self, workspace, model, dumper: None, is_full: false, has_failed: false };
         show.start_dump()?;
         let mut outcome = match &show.exploration.options.replay {
@@ -89,8 +110,23 @@ impl<'a, 'r> Exploration<'a, 'r> {
             self.earlier.coverage.absorb(&mut outcome.coverage);
             return Continue(());
         }
+        if matches!(outcome.verdict, Verdict::Incomplete) {
+            self.growth.warn(self.narrator);
+        }
         self.conclude(model, settings.strategy, outcome);
+        self.release_warnings();
+        if self.narrator.journal.has_passed() {
+            self.narrator.adviser().nothing_checked().into_iter().for_each(|warning| self.narrator.diagnose(warning));
+        }
         Break(())
+    }
+
+    fn release_warnings(&mut self) {
+        for warning in self.held_warnings.drain(..) {
+            if !self.narrator.journal.has_diagnosed(|it| (it.code, it.span) == (warning.code, warning.span)) {
+                self.narrator.diagnose(warning);
+            }
+        }
     }
 
     fn settings(&self, model: &Model<'_>) -> search::Options {
@@ -234,6 +270,9 @@ impl Observer for Show<'_, '_, '_, '_> {
         if self.is_full {
             return Break(());
         }
+        if !self.exploration.held_warnings.is_empty() && counts.generated >= STATES_BEFORE_WARNINGS {
+            self.exploration.release_warnings();
+        }
         let generated = counts.generated.saturating_add(self.exploration.earlier.generated);
         self.exploration.watch.progress(&Counts { generated, ..*counts })
     }
@@ -279,6 +318,14 @@ impl Audience<Value, eval::Error> for Show<'_, '_, '_, '_> {
         };
         conclusion::tell(narrator, (self.model, config), failure, &closing);
         narrator.journal.go_on(options.as_tlc);
+    }
+
+    fn wants_sample(&self, counts: &Counts) -> bool {
+        self.exploration.growth.is_due(counts.distinct)
+    }
+
+    fn sample(&mut self, counts: &Counts, states: &[&[Value]]) {
+        self.exploration.growth.sample(self.exploration.narrator, self.model, counts.distinct, states);
     }
 
     fn coverage(&mut self, so_far: &Coverage) {

@@ -110,6 +110,14 @@ impl<'r> Journal<'r> {
         report.diagnostics.push(diagnostic);
     }
 
+    pub fn has_diagnosed(&self, is_it: impl Fn(&Diagnostic) -> bool) -> bool {
+        self.lock().report.diagnostics.iter().any(is_it)
+    }
+
+    pub fn has_passed(&self) -> bool {
+        self.lock().report.status == ExitStatus::Success
+    }
+
     pub fn progress(&self, counts: &Counts) -> ControlFlow<String> {
         let inner = &mut *self.lock();
         if inner.is_halted { ControlFlow::Break(String::new()) } else { inner.reporter.progress(counts) }

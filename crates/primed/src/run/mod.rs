@@ -4,6 +4,7 @@ mod conclusion;
 mod coverage;
 mod dump;
 mod exploration;
+mod growth;
 mod journal;
 mod narrator;
 mod replay;
@@ -19,11 +20,12 @@ use primed_eval::{Model, Workspace};
 use primed_report::{Error, Event, ExitStatus};
 use primed_resolve::{Resolved, resolve};
 use primed_syntax::config::Config;
-use primed_syntax::{Diagnostic, Severity, Sources, parse_config, parse_embedded_config};
+use primed_syntax::{Diagnostic, Severity, Sources, config_errors, parse_config, parse_embedded_config};
 
 use self::exploration::Exploration;
 use self::journal::{Journal, timestamp};
 use self::narrator::Narrator;
+use crate::advice::{Adviser, without_repeats};
 use crate::modules::Modules;
 use crate::{Check, Report, Reporter, Strategy, findings};
 
@@ -45,6 +47,7 @@ pub fn run(check: &Check, reporter: &mut dyn Reporter) -> Report {
             config: &config,
         };
         narrator.warn_of_omissions();
+        narrator.adviser().doubtful_values().into_iter().for_each(|warning| narrator.diagnose(warning));
         let mut exploration = Exploration::new(&narrator, &check.options, &config);
         while explore(check, &config, &narrator, &mut exploration).is_continue() {}
     }
@@ -64,10 +67,14 @@ fn read(check: &Check, sources: &mut Sources, journal: &Journal<'_>) -> Option<(
     });
     findings::events(&resolved, root, sources).into_iter().for_each(|event| journal.say(event));
     let diagnostics = resolved.as_ref().map_or_else(|errors| errors, |resolved| &resolved.warnings);
-    diagnostics.iter().for_each(|diagnostic| journal.diagnose(diagnostic.clone(), sources));
+    without_repeats(diagnostics).into_iter().for_each(|diagnostic| journal.diagnose(diagnostic, sources));
     journal.say(Event::ParsingFinished);
     journal.say(Event::Starting { at: timestamp() });
-    let resolved = resolved.map_err(|_| journal.fail(Error::SpecInvalid)).ok()?;
+    let Ok(resolved) = resolved else {
+        journal.fail(Error::SpecInvalid);
+        syntax_errors(check, sources).into_iter().for_each(|error| journal.diagnose(error, sources));
+        return None;
+    };
     let scope = &resolved.spec[resolved.spec.root].scope;
     let amended = configuration(check, sources).and_then(|mut config| {
         check.options.amendments.amend(&mut config, sources, |name| scope.contains_key(name)).map(|()| config)
@@ -76,10 +83,21 @@ fn read(check: &Check, sources: &mut Sources, journal: &Journal<'_>) -> Option<(
         Ok(config) => Some((resolved, config)),
         Err(diagnostic) => {
             journal.fail(Error::Other { reason: journal::located(&diagnostic, sources), status: ExitStatus::Other });
-            journal.diagnose(diagnostic, sources);
+            let mut errors = syntax_errors(check, sources);
+            if errors.is_empty() {
+                let adviser = Adviser { spec: &resolved.spec, sources, config: &Config::default() };
+                errors.push(if check.config.is_err() { adviser.without_configuration(diagnostic) } else { diagnostic });
+            }
+            errors.into_iter().for_each(|error| journal.diagnose(error, sources));
             None
         }
     }
+}
+
+/// All those of a configuration that has a file of its own.
+fn syntax_errors(check: &Check, sources: &mut Sources) -> Vec<Diagnostic> {
+    let source = check.config.iter().filter(|source| !source.name.ends_with(".tla"));
+    source.flat_map(|source| config_errors(sources.add(&*source.name, &*source.text), &source.text)).collect()
 }
 
 fn configuration(check: &Check, sources: &mut Sources) -> Result<Config, Diagnostic> {

@@ -6,6 +6,7 @@ use primed_resolve::{ExprId, Spec};
 use primed_syntax::{Diagnostic, Sources, Span};
 
 use super::journal::{Journal, located};
+use crate::advice::Adviser;
 
 /// An error's snippet marks this many of the uses that led to it.
 const MARKED_USES: usize = 4;
@@ -19,6 +20,14 @@ pub struct Narrator<'a, 'r> {
 }
 
 impl Narrator<'_, '_> {
+    pub fn adviser(&self) -> Adviser<'_> {
+        Adviser { spec: self.spec, sources: self.sources, config: self.config }
+    }
+
+    pub fn diagnose(&self, diagnostic: Diagnostic) {
+        self.journal.diagnose(diagnostic, self.sources);
+    }
+
     /// As SANY gives it: in the innermost module around.
     pub fn location(&self, span: Span) -> Location {
         let holds = |module: &&primed_resolve::Module| {
@@ -56,17 +65,20 @@ impl Narrator<'_, '_> {
 
     /// Shows the error in the source, with the definitions that led there. Gives its text for TLC's output.
     pub fn explain(&self, error: &eval::Error) -> String {
-        let mut diagnostic = error.diagnostic.clone();
+        let mut diagnostic = self.adviser().advise(error);
         let uses = error.chain.iter().filter_map(|(name, span)| Some(((*span)?, format!("`{name}` is used here"))));
         diagnostic.related.extend(uses.filter(|used| Some(used.0) != error.diagnostic.span).take(MARKED_USES));
-        if !error.chain.is_empty() {
+        if error.chain.len() > 1 {
             let names: Vec<_> = error.chain.iter().rev().map(|(name, _)| name.as_str()).collect();
             let chain = format!("evaluated in {}", names.join(" > "));
             diagnostic.help = Some(diagnostic.help.map_or(chain.clone(), |help| format!("{help}\n{chain}")));
         }
-        let text = located(&diagnostic, self.sources);
-        self.journal.diagnose(diagnostic, self.sources);
-        text
+        if error.kind == ErrorKind::Configuration {
+            self.adviser().configuration_errors(diagnostic).into_iter().for_each(|error| self.diagnose(error));
+        } else {
+            self.diagnose(diagnostic);
+        }
+        located(&error.diagnostic, self.sources)
     }
 
     /// An error that has no form of its own in TLC's output.
@@ -116,13 +128,24 @@ impl Narrator<'_, '_> {
                 Warning::SmallSymmetrySets { names: sets.into_iter().map(name).collect() }
             }
             eval::Warning::LivenessWithSymmetry => Warning::LivenessWithSymmetry,
-            eval::Warning::ExceptOutsideDomain(span) => Warning::ExceptOutsideDomain { location: self.location(span) },
+            eval::Warning::ExceptOutsideDomain(span) => {
+                self.diagnose(self.adviser().update_outside_domain(span));
+                Warning::ExceptOutsideDomain { location: self.location(span) }
+            }
             eval::Warning::UnchangedButChanged { variable, span } => {
+                let warning = self.adviser().changed_and_unchanged("an action", &variable, span);
+                // The text alone may have shown it, and more precisely.
+                if !self.journal.has_diagnosed(|earlier| earlier.help == warning.help) {
+                    self.diagnose(warning);
+                }
                 Warning::UnchangedVariableChanged { variable, location: self.location(span) }
             }
             eval::Warning::SubscriptMisses(variable) => Warning::SubscriptMissesVariable { variable },
             eval::Warning::SubscriptUnknown => Warning::SubscriptUnknown,
-            eval::Warning::StateLevelProperty(name) => Warning::StateLevelProperty { name },
+            eval::Warning::StateLevelProperty(name) => {
+                self.diagnose(self.adviser().state_level_property(&name));
+                Warning::StateLevelProperty { name }
+            }
             eval::Warning::ConstantInvariant(name) => Warning::ConstantInvariant { name, value: true },
             eval::Warning::PropertyIsFairness { property, specification } => Warning::PropertyIsFairness {
                 property: property.0,

@@ -30,7 +30,7 @@ impl Resolver<'_> {
                 .with_related(introduced, "it is introduced here")
                 .with_help(format!("a name must come before its uses: move `{first}` up")),
             _ => {
-                let help = library_advice(name)
+                let help = library_advice(name, self.syntax)
                     .or_else(|| self.other_module_advice(name))
                     .or_else(|| did_you_mean(name, self.scope.names().filter(|it| !it.contains(' '))));
                 Diagnostic { help, ..error }
@@ -54,12 +54,18 @@ impl Resolver<'_> {
     }
 }
 
-fn library_advice(name: &str) -> Option<String> {
+fn library_advice(name: &str, user: &Module) -> Option<String> {
     let defines = |text| {
         parse_modules(FileId::default(), text).is_ok_and(|file| introduction(&file.modules[0].module, name).is_some())
     };
     let module = library::all().find(|module| module.text.contains(name) && defines(module.text))?;
-    Some(format!("add `{}` to the EXTENDS list", module.name))
+    // Integers has all that Naturals has, and spares the next error.
+    let module = if module.name == "Naturals" { "Integers" } else { module.name };
+    Some(if user.extends.is_empty() {
+        format!("it comes from a standard module: add `EXTENDS {module}` after the module's first line")
+    } else {
+        format!("add `{module}` to the EXTENDS list")
+    })
 }
 
 /// Where a module's own text introduces a name: the name itself, and the whole definition.

@@ -22,7 +22,7 @@ fn an_unknown_name_comes_with_advice() {
     for (body, advice) in [
         ("VARIABLE counter\nA == countr", "did you mean `counter`?"),
         ("A == true", "did you mean `TRUE`?"),
-        ("A == Len(<<>>)", "add `Sequences` to the EXTENDS list"),
+        ("A == Len(<<>>)", "it comes from a standard module: add `EXTENDS Sequences` after the module's first line"),
         ("EXTENDS Naturals\nA == -1", "add `Integers` to the EXTENDS list"),
         ("A == B\nB == 1", "a name must come before its uses: move `B` up"),
         ("A(n) == A(n)", "to use `A` in its own definition, declare it RECURSIVE first"),

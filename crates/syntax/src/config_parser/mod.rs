@@ -19,7 +19,23 @@ const VALUES: &str = "a value here is a number, a string, TRUE, FALSE, a model v
 /// section or a check could be lost by it.
 pub fn parse_config(file: FileId, text: &str) -> Result<Config, Diagnostic> {
     crate::check_size(file, text)?;
-    parse_from(file, text, text.len() - without_bom(text).len())
+    parse_from(file, text, text.len() - without_bom(text).len()).map_err(|mut errors| errors.remove(0))
+}
+
+/// The first mistake of each section of a `.cfg` file.
+pub fn config_errors(file: FileId, text: &str) -> Vec<Diagnostic> {
+    let parsed = crate::check_size(file, text).map_err(|error| vec![error]);
+    parsed.and_then(|()| parse_from(file, text, text.len() - without_bom(text).len())).err().unwrap_or_default()
+}
+
+/// Advice that names the keyword which a word misspells or abbreviates.
+pub fn keyword_advice(word: &str) -> Option<String> {
+    let (capitals, mut keywords) =
+        (word.to_ascii_uppercase(), SECTIONS.iter().flat_map(|section| section.0.iter().copied()));
+    crate::did_you_mean(word, keywords.clone()).or_else(|| {
+        let keyword = keywords.find(|keyword| word.len() >= 3 && *keyword != word && keyword.starts_with(&capitals))?;
+        Some(format!("did you mean `{keyword}`?"))
+    })
 }
 
 /// Parses the block that runs from a line `---- CONFIG name ----` to the next line that starts with `====`, if the
@@ -39,23 +55,29 @@ pub fn parse_embedded_config(file: FileId, text: &str, name: &str) -> Result<Opt
         return Ok(None);
     };
     let end = lines.find(|(line, _)| line.starts_with("====")).map_or(text.len(), |(line, end)| end - line.len());
-    parse_from(file, &text[..end], start).map(Some)
+    parse_from(file, &text[..end], start).map(Some).map_err(|mut errors| errors.remove(0))
 }
 
 fn without_bom(text: &str) -> &str {
     text.strip_prefix('\u{FEFF}').unwrap_or(text)
 }
 
-fn parse_from(file: FileId, text: &str, start: usize) -> Parsed<Config> {
+fn parse_from(file: FileId, text: &str, start: usize) -> Result<Config, Vec<Diagnostic>> {
     let mut parser = Parser { file, text, tokens: lexer::tokens_from(text, start), at: 0, numbers: Vec::new() };
     let mut config = Config::default();
-    let mut section = None;
+    let (mut section, mut errors) = (None, Vec::new());
     while !parser.is_at_end() {
         section = Section::opened_by(parser.spelling());
-        parser.section(section.ok_or_else(|| parser.not_a_section())?, &mut config)?;
+        let read = section.ok_or_else(|| parser.not_a_section()).and_then(|it| parser.section(it, &mut config));
+        if let Err(error) = read {
+            parser.skip_section(&error);
+            errors.push(error);
+        }
     }
-    parser.check_unread(section)?;
-    Ok(config)
+    if errors.is_empty() {
+        errors.extend(parser.check_unread(section).err());
+    }
+    if errors.is_empty() { Ok(config) } else { Err(errors) }
 }
 
 /// What follows a keyword, and where it goes.
@@ -67,27 +89,28 @@ enum Section {
     Many(fn(&mut Config) -> &mut Vec<Name>),
 }
 
+const SECTIONS: &[(&[&str], Section)] = &[
+    (&["CONSTANT", "CONSTANTS"], Section::Constants),
+    (&["CHECK_DEADLOCK"], Section::CheckDeadlock),
+    (&["INIT"], Section::One(|config| &mut config.init)),
+    (&["NEXT"], Section::One(|config| &mut config.next)),
+    (&["SPECIFICATION"], Section::One(|config| &mut config.specification)),
+    (&["SYMMETRY"], Section::One(|config| &mut config.symmetry)),
+    (&["VIEW"], Section::One(|config| &mut config.view)),
+    (&["ALIAS"], Section::One(|config| &mut config.alias)),
+    (&["_PERIODIC"], Section::One(|config| &mut config.periodic)),
+    (&["_RL_REWARD"], Section::One(|config| &mut config.reward)),
+    (&["INVARIANT", "INVARIANTS"], Section::Many(|config| &mut config.invariants)),
+    (&["PROPERTY", "PROPERTIES"], Section::Many(|config| &mut config.properties)),
+    (&["CONSTRAINT", "CONSTRAINTS"], Section::Many(|config| &mut config.constraints)),
+    (&["ACTION_CONSTRAINT", "ACTION_CONSTRAINTS"], Section::Many(|config| &mut config.action_constraints)),
+    (&["POSTCONDITION", "POSTCONDITIONS"], Section::Many(|config| &mut config.postconditions)),
+    (&["_POSSIBLE"], Section::Many(|config| &mut config.possible)),
+];
+
 impl Section {
     fn opened_by(word: &str) -> Option<Self> {
-        Some(match word {
-            "CONSTANT" | "CONSTANTS" => Self::Constants,
-            "CHECK_DEADLOCK" => Self::CheckDeadlock,
-            "INIT" => Self::One(|config| &mut config.init),
-            "NEXT" => Self::One(|config| &mut config.next),
-            "SPECIFICATION" => Self::One(|config| &mut config.specification),
-            "SYMMETRY" => Self::One(|config| &mut config.symmetry),
-            "VIEW" => Self::One(|config| &mut config.view),
-            "ALIAS" => Self::One(|config| &mut config.alias),
-            "_PERIODIC" => Self::One(|config| &mut config.periodic),
-            "_RL_REWARD" => Self::One(|config| &mut config.reward),
-            "INVARIANT" | "INVARIANTS" => Self::Many(|config| &mut config.invariants),
-            "PROPERTY" | "PROPERTIES" => Self::Many(|config| &mut config.properties),
-            "CONSTRAINT" | "CONSTRAINTS" => Self::Many(|config| &mut config.constraints),
-            "ACTION_CONSTRAINT" | "ACTION_CONSTRAINTS" => Self::Many(|config| &mut config.action_constraints),
-            "POSTCONDITION" | "POSTCONDITIONS" => Self::Many(|config| &mut config.postconditions),
-            "_POSSIBLE" => Self::Many(|config| &mut config.possible),
-            _ => return None,
-        })
+        SECTIONS.iter().find(|section| section.0.contains(&word)).map(|section| section.1)
     }
 }
 
@@ -140,9 +163,17 @@ impl<'a> Parser<'a> {
     }
 
     fn not_a_section(&self) -> Diagnostic {
-        let error = self.unexpected("a keyword such as SPECIFICATION, CONSTANTS or INVARIANTS");
-        let capitals = self.spelling().to_ascii_uppercase();
-        if Section::opened_by(&capitals).is_some() { error.with_help(format!("write `{capitals}`")) } else { error }
+        misspelt_keyword(self.spelling(), self.span())
+            .unwrap_or_else(|| self.unexpected("a keyword such as SPECIFICATION, CONSTANTS or INVARIANTS"))
+    }
+
+    /// Goes on to the next keyword after the error, or to a word in capitals that is nearly one.
+    fn skip_section(&mut self, error: &Diagnostic) {
+        let end = error.span.map_or(0, |span| span.end);
+        let is_nearly_keyword = |word: &str| !word.contains(char::is_lowercase) && keyword_advice(word).is_some();
+        while self.is_in_section() && (self.token().start < end || !is_nearly_keyword(self.spelling())) {
+            self.at += 1;
+        }
     }
 
     /// Lets the file end at text that is no token only if nothing that matters follows.
@@ -218,7 +249,7 @@ impl<'a> Parser<'a> {
                 if self.eat(Kind::OpenParen) { self.values(0, Kind::CloseParen, "`,` or `)`")? } else { vec![] };
             self.expect(Kind::Equals, &format!("`=` or `<-` after `{}`", name.text)).map_err(|error| {
                 let is_name = name.text.starts_with(|first: char| first.is_ascii_alphabetic());
-                if is_name { error } else { error.with_help(VALUES) }
+                if is_name { misspelt_keyword(&name.text, name.span).unwrap_or(error) } else { error.with_help(VALUES) }
             })?;
             (self.module()?, Replacement::Value { arguments, value: self.value(0)? })
         };
@@ -237,4 +268,9 @@ impl<'a> Parser<'a> {
         self.expect(Kind::CloseBracket, "`]` after the name of a module").map_err(|error| error.with_help(VALUES))?;
         Ok(Some(module))
     }
+}
+
+fn misspelt_keyword(word: &str, span: Span) -> Option<Diagnostic> {
+    let error = Diagnostic::error("unknown-keyword", span, format!("`{word}` is not a keyword"));
+    Some(error.with_help(keyword_advice(word)?))
 }

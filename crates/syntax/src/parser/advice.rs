@@ -27,7 +27,7 @@ impl Parser<'_> {
         if self.token().column == 1 {
             error.with_help("what comes before this definition is unfinished")
         } else {
-            error.with_help(DEFINITIONS_AND_COMPARISONS)
+            Diagnostic { code: "defines-for-equals", ..error }.with_help(DEFINITIONS_AND_COMPARISONS)
         }
     }
 
@@ -65,6 +65,7 @@ impl Parser<'_> {
             ("=<", _) | (_, "=<") => "`=<` is one symbol; write `= <<` with a space",
             (_, "<-") => "`<-` is one symbol; to compare with a negative number, write `< -` with a space",
             (_, "==") => DEFINITIONS_AND_COMPARISONS,
+            (_, "->") => r"`[S -> T]` is a set of functions; one function is written `[i \in S |-> e]`",
             (_, "!") => "`not` is written `~`",
             (_, "//") | ("//", _) => r"a comment starts with `\*`, or lies between `(*` and `*)`",
             (_, "EXTENDS") => "a module has one EXTENDS, right after its first line",

@@ -52,7 +52,7 @@ fn mistakes_are_explained() {
     for (text, words) in [
         ("INIT A INIT B", "given twice"),
         ("NEXT", "the end of the file"),
-        ("invariant A", "write `INVARIANT`"),
+        ("invariant A", "did you mean `INVARIANT`?"),
         ("INVARIANTS A, B", "not commas"),
         ("CHECK_DEADLOCK no", "TRUE or FALSE"),
         ("CONSTANT N = 2147483648", "32 bits"),

@@ -27,6 +27,8 @@ pub struct Arguments {
 pub enum Command {
     /// Check a module's syntax, names and levels; exit 0 or 150
     Parse(ParseArguments),
+    /// Write a first configuration beside a spec that has none
+    Init(crate::init::InitArguments),
     /// Create DIR/bin/java, through which tools that start TLC use primed
     SetupJava { dir: PathBuf },
 }

@@ -1,6 +1,7 @@
 //! The `primed` command.
 
 mod arguments;
+mod init;
 mod java;
 mod modes;
 mod reach;
@@ -33,6 +34,7 @@ fn main() -> ExitCode {
 fn run(words: Vec<OsString>) -> ExitStatus {
     let status = Arguments::read(words).and_then(|arguments| match arguments.command {
         Some(Command::Parse(arguments)) => parse(&arguments),
+        Some(Command::Init(arguments)) => init::run(&arguments),
         Some(Command::SetupJava { dir }) => java::setup(&dir).map(|()| ExitStatus::Success).map_err(refuse),
         None => check(&arguments.check),
     });
