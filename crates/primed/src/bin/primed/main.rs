@@ -19,9 +19,6 @@ use crate::arguments::{Arguments, CheckArguments, Command, LivenessCheck, ParseA
 use crate::stopping::Stoppable;
 use crate::terminal::{Terminal, complain, refuse, show};
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> ExitCode {
     let words: Vec<_> = std::env::args_os().collect();
     ExitCode::from(match words.split_first() {
