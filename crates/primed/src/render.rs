@@ -24,6 +24,10 @@ pub fn render(diagnostic: &Diagnostic, sources: &Sources, has_colour: bool) -> S
         LabeledSpan::new_with_span(text.cloned(), span.start as usize..span.end as usize)
     };
     let primary = |span: Span| LabeledSpan::new_primary_with_span(None, span.start as usize..span.end as usize);
+    let labelled = |span: Span, reason: &String| match diagnostic.span == Some(span) {
+        true => LabeledSpan::new_primary_with_span(Some(reason.clone()), span.start as usize..span.end as usize),
+        false => label(span, Some(reason)),
+    };
     let (here, elsewhere): (Vec<_>, Vec<_>) =
         diagnostic.related.iter().partition(|related| Some(related.0.file) == diagnostic.span.map(|span| span.file));
     let apart = |(span, reason): &(Span, String)| Shown {
@@ -47,9 +51,10 @@ pub fn render(diagnostic: &Diagnostic, sources: &Sources, has_colour: bool) -> S
         source: diagnostic.span.map(source),
         labels: diagnostic
             .span
+            .filter(|span| here.iter().all(|related| related.0 != *span))
             .map(primary)
             .into_iter()
-            .chain(here.iter().map(|(span, reason)| label(*span, Some(reason))))
+            .chain(here.iter().map(|(span, reason)| labelled(*span, reason)))
             .collect(),
         elsewhere: elsewhere.into_iter().map(apart).collect(),
     };

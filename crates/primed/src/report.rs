@@ -61,6 +61,9 @@ pub trait Reporter: Send {
     /// See [`render`](crate::render).
     fn diagnostic(&mut self, _diagnostic: &Diagnostic, _sources: &Sources) {}
 
+    /// The trace of the first failure, after its events and before the diagnostic that explains it.
+    fn behaviour(&mut self, _behaviour: &Behaviour) {}
+
     /// Called several times a second during a long search. Breaking leaves the search incomplete, for the given reason.
     fn progress(&mut self, _counts: &Counts) -> ControlFlow<String> {
         ControlFlow::Continue(())

@@ -18,6 +18,7 @@
 //! ```
 
 mod behaviour;
+mod changes;
 mod error;
 mod event;
 mod graph;
@@ -34,6 +35,7 @@ mod warning;
 mod wrap;
 
 pub use behaviour::{Action, Behaviour, Lasso, Snapshot};
+pub use changes::changes;
 pub use error::{Error, ExitStatus};
 pub use event::{Counts, Event, Rates};
 pub use graph::{Dot, DotOptions, NodeKind, add_conjunct, write_behaviour, write_listed_state};

@@ -34,7 +34,7 @@ pub struct Runtime<'s> {
     pub store: &'s Store,
     pub listener: &'s dyn Listener,
     pub effects: Mutex<Effects>,
-    pub landmarks: OnceLock<Landmarks>,
+    pub landmarks: Arc<OnceLock<Landmarks>>,
     /// For operators that draw at random.
     pub seed: u64,
     closures: RwLock<Vec<&'s Closure<'s>>>,
@@ -45,6 +45,16 @@ impl<'s> Runtime<'s> {
     pub fn new(store: &'s Store, listener: &'s dyn Listener, seed: u64) -> Self {
         let (effects, landmarks, closures, warned) = Default::default();
         Self { store, listener, effects, landmarks, seed, closures, warned }
+    }
+
+    /// Runs the same code, but has its own listener and its own copy of the registers.
+    pub fn fork(&self, listener: &'s dyn Listener) -> Self {
+        Self {
+            effects: Mutex::new(self.effects.lock().unwrap_or_else(PoisonError::into_inner).copy()),
+            landmarks: self.landmarks.clone(),
+            closures: RwLock::new(self.closures.read().unwrap_or_else(PoisonError::into_inner).clone()),
+            ..Self::new(self.store, listener, self.seed)
+        }
     }
 
     /// Each warning is given once, and only in search order.

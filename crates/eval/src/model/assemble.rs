@@ -19,7 +19,7 @@ use crate::natives::Purity;
 use crate::{Error, Warning};
 
 impl<'s> Builder<'s> {
-    pub fn assemble(mut self, config: &Config, options: &Options) -> Result<Model<'s>, Error> {
+    pub fn assemble(&mut self, config: &Config, options: &Options) -> Result<Model<'s>, Error> {
         let spec = self.spec;
         let formulas = self.formulas(config)?;
         let groups = self.landmark_groups(config, &formulas);
@@ -32,11 +32,12 @@ impl<'s> Builder<'s> {
         let mut constraints = self.conditions(&config.constraints, "a constraint", Mode::NEW_STATE)?;
         let mut action_constraints =
             self.conditions(&config.action_constraints, "an action constraint", Mode::ACTION)?;
+        self.subjects.next = formulas.next.as_ref().map(|next| next.term.expr);
         let actions = formulas.next.map(|next| self.split(next, formulas.next_instance)).unwrap_or_default();
         let label = |action: &Action<'s>| ActionLabel {
             name: action.def.map(|def| spec[def].name.clone()),
             arguments: action
-                .arguments(&self)
+                .arguments(self)
                 .into_iter()
                 .map(|(param, value)| (spec[param].name.clone(), value))
                 .collect(),
@@ -62,11 +63,10 @@ impl<'s> Builder<'s> {
         let (temporal, atoms) =
             self.temporal(&formulas.fairness, formulas.temporal_properties, &actions, &mut check_names)?;
         let arena = self.arena;
-        let actions: Vec<_> = self
-            .lower_actions(&actions)
-            .into_iter()
-            .map(|action| (action.node, &*arena.alloc_slice_copy(&action.arguments)))
-            .collect();
+        let lowered = self.lower_actions(&actions);
+        self.subjects.actions = actions;
+        let actions: Vec<_> =
+            lowered.into_iter().map(|action| (action.node, &*arena.alloc_slice_copy(&action.arguments))).collect();
 
         let invariants = self.lower_checks(formulas.invariants, Mode::STATE, &mut check_names);
         let initial_properties = self.lower_checks(formulas.initial_properties, Mode::STATE, &mut check_names);
@@ -151,7 +151,7 @@ impl<'s> Builder<'s> {
 
             alias: alias.map(|(node, fields)| (compiler.value(node), fields)),
             root_frame: self.root_frame(),
-            needs: self.compiled.needs,
+            needs: self.compiled.needs.clone(),
         })
     }
 
@@ -167,15 +167,19 @@ impl<'s> Builder<'s> {
         };
         let mut translator = Translator::new(self, next);
         let fairness = fairness.iter().map(|part| translator.translate(part)).collect::<Result<_, _>>()?;
+        let mut conjuncts = Vec::new();
         let translate = |Check { name, part }| {
             // The conjuncts of one property follow one another.
             if names.last() != Some(&name) {
                 names.push(name);
             }
-            Ok((CheckId(names.len() as u32 - 1), translator.translate(&part)?))
+            let check = CheckId(names.len() as u32 - 1);
+            conjuncts.push((check, part.term.clone()));
+            Ok((check, translator.translate(&part)?))
         };
         let properties = properties.into_iter().map(translate).collect::<Result<_, Error>>()?;
         let atoms = translator.atoms;
+        self.subjects.checks.extend(conjuncts);
         let temporal =
             Temporal { state_atoms: atoms.state_count(), step_atoms: atoms.step_count(), fairness, properties };
         if temporal.is_tautology() {
@@ -206,7 +210,9 @@ impl<'s> Builder<'s> {
     ) -> Vec<(CheckId, NodeId)> {
         let lower = |check: Check<'s>| {
             names.push(check.name);
-            (CheckId(names.len() as u32 - 1), self.lower(&check.part, mode))
+            let id = CheckId(names.len() as u32 - 1);
+            self.subjects.checks.push((id, check.part.term.clone()));
+            (id, self.lower(&check.part, mode))
         };
         checks.into_iter().map(lower).collect()
     }

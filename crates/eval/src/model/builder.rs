@@ -8,6 +8,7 @@ use primed_syntax::config::{Config, Name};
 use primed_value::{Heap, Value};
 use rustc_hash::FxHashSet;
 
+use super::inspect::Subjects;
 use super::{CONSTANTS, Options, Workspace};
 use crate::compile::{Compiled, Compiler};
 use crate::ir::{NodeId, RoutineId};
@@ -22,6 +23,7 @@ pub struct Builder<'s> {
     pub lowerer: Lowerer<'s>,
     pub compiled: Compiled<'s>,
     pub names: &'s [&'s str],
+    pub(super) subjects: Subjects<'s>,
 }
 
 /// What a name in the configuration file turns out to be.
@@ -48,7 +50,7 @@ impl<'s> Builder<'s> {
         machine.situation.move_to(0, CONSTANTS);
         let names = arena.alloc_slice_fill_iter(variables.iter().map(|&decl| spec[decl].name.as_str()));
         let lowerer = Lowerer::new(spec, meanings, &variables, machine, arena);
-        Ok(Self { spec, arena, lowerer, compiled: Compiled::default(), names })
+        Ok(Self { spec, arena, lowerer, compiled: Compiled::default(), names, subjects: Subjects::default() })
     }
 
     pub fn compiler(&mut self) -> Compiler<'_, 's> {
@@ -68,10 +70,16 @@ impl<'s> Builder<'s> {
         if let Some(value) = self.lowerer.program.constant(node) {
             return Ok(value);
         }
-        let (code, frame) = (self.compiler().value(node), self.root_frame());
+        let code = self.prepare(|compiler| compiler.value(node));
         let machine = &mut self.lowerer.machine;
-        machine.reserve(frame, &self.compiled.needs);
         code.run(machine).map_err(|_| machine.take_error())
+    }
+
+    /// Compiles code that is to run on the builder's own machine.
+    pub fn prepare<T>(&mut self, compile: impl FnOnce(&mut Compiler<'_, 's>) -> T) -> T {
+        let (code, frame) = (compile(&mut self.compiler()), self.root_frame());
+        self.lowerer.machine.reserve(frame, &self.compiled.needs);
+        code
     }
 
     pub fn warn(&self, warning: Warning) {

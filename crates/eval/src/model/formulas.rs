@@ -207,6 +207,7 @@ impl<'s> Builder<'s> {
                 Some((Builtin::BoxAction, &[action, subscript])) => {
                     self.check_subscript(conjunct.at(subscript).part.term);
                     formulas.next = Some(Part { def: None, ..conjunct.at(action).part });
+                    self.subjects.subscript = Some(subscript);
                     formulas.next_instance = conjunct.instance;
                 }
                 _ if self.spec[body].level <= Level::State => {

@@ -6,6 +6,7 @@ mod builder;
 mod describe;
 mod formulas;
 mod identity;
+pub mod inspect;
 mod labelling;
 mod landmarks;
 mod postconditions;
@@ -21,7 +22,6 @@ use primed_search::{ActionId, CheckId, Position, Temporal};
 use primed_syntax::config::Config;
 use primed_value::{Store, StoreOptions, Value};
 
-use self::builder::Builder;
 use self::identity::Identity;
 use self::postconditions::Postcondition;
 pub use self::postconditions::Unmet;
@@ -147,10 +147,7 @@ impl<'s> Model<'s> {
         options: &Options,
         listener: &'s dyn Listener,
     ) -> Result<Self, Error> {
-        let mut builder = Builder::new(workspace, spec, config, options, listener)?;
-        builder.refuse_odd_numbers()?;
-        builder.evaluate_constants()?;
-        builder.assemble(config, options)
+        inspect::Inspector::compile(workspace, spec, config, options, listener).map(|(model, _)| model)
     }
 
     fn machine(&self) -> Machine<'s> {

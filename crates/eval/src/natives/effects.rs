@@ -30,6 +30,14 @@ pub struct Effects {
     pub(super) history: super::history::History,
 }
 
+impl Effects {
+    /// Without the caches and the paths, which may be large.
+    pub fn copy(&self) -> Self {
+        let (position, initial_states) = (self.position, self.initial_states);
+        Self { position, initial_states, registers: self.registers.clone(), ..Self::default() }
+    }
+}
+
 /// Where one thread stands.
 #[derive(Default)]
 pub struct Situation {

@@ -1,5 +1,6 @@
 //! Tells how a search ended.
 
+use primed_eval::inspect::Inspector;
 use primed_eval::{self as eval, ErrorKind, Model, Worker};
 use primed_report::{Action, Error, Event, ExitStatus, Label, Lasso, Snapshot, State, Warning};
 use primed_resolve::Symbol;
@@ -10,6 +11,7 @@ use primed_syntax::Diagnostic;
 use primed_syntax::config::Config;
 use primed_value::Value;
 
+use super::explanation::Explainer;
 use super::narrator::Narrator;
 use super::{typed, watch};
 use crate::{Options, Schedule};
@@ -25,9 +27,9 @@ pub struct Closing {
     pub position: Position,
 }
 
-pub fn conclude(
+pub fn conclude<'s>(
     narrator: &Narrator<'_, '_>,
-    (model, config): (&Model<'_>, &Config),
+    (model, inspector): (&Model<'s>, &mut Inspector<'s>),
     outcome: Outcome<Value, eval::Error>,
     closing: &Closing,
 ) {
@@ -57,7 +59,7 @@ pub fn conclude(
             journal.say(Event::Incomplete { reason: closing.interruption.clone().unwrap_or_default() });
             summarise(narrator, closing);
         }
-        Verdict::Failed(failure) => tell(narrator, (model, config), failure, closing),
+        Verdict::Failed(failure) => tell(narrator, (model, inspector), failure, closing),
     }
 }
 
@@ -68,17 +70,23 @@ fn caveats(options: &Options, model: &Model<'_>) -> impl Iterator<Item = &'stati
     liveness.into_iter().chain(options.replay.as_ref().map(|_| "Only the steps of the loaded trace were checked."))
 }
 
-pub fn tell(
+pub fn tell<'s>(
     narrator: &Narrator<'_, '_>,
-    (model, config): (&Model<'_>, &Config),
+    (model, inspector): (&Model<'s>, &mut Inspector<'s>),
     Failure { fault, mut trace }: Failure<Value, eval::Error>,
     closing: &Closing,
 ) {
     if let Fault::Error { error, .. } = &fault {
         trace.steps.extend(error.successor.clone().map(|(action, state)| Step { action: Some(action), state }));
     }
-    let after_last = trace.steps.len().saturating_sub(1);
-    Telling { narrator, model, config, worker: model.worker(), steps: &trace.steps, after_last, closing }.fault(fault);
+    let (config, after_last) = (narrator.config, trace.steps.len().saturating_sub(1));
+    Telling { narrator, model, config, worker: model.worker(), steps: &trace.steps, after_last, closing }.fault(&fault);
+    // A run that goes on may have any number of failures, and only the first is explained.
+    if narrator.journal.show_behaviour()
+        && let Some(explanation) = (Explainer { narrator, model, inspector }).fault(&fault, &trace.steps)
+    {
+        narrator.journal.diagnose(explanation, narrator.sources);
+    }
 }
 
 fn summarise(narrator: &Narrator<'_, '_>, closing: &Closing) {
@@ -97,10 +105,10 @@ struct Telling<'a, 'r, 's> {
 }
 
 impl Telling<'_, '_, '_> {
-    fn fault(mut self, fault: Fault<eval::Error>) {
+    fn fault(mut self, fault: &Fault<eval::Error>) {
         let journal = self.narrator.journal;
-        let violation = match fault {
-            Fault::Error { stage, error } => return self.error(stage, &error),
+        let violation = match *fault {
+            Fault::Error { stage, ref error } => return self.error(stage, error),
             Fault::Violation { stage: Stage::InitialInvariant, check } => {
                 journal.fail(Error::InitialInvariantViolated { name: self.name(check), state: self.state(0) });
                 return self.postconditions(None);
@@ -112,7 +120,7 @@ impl Telling<'_, '_, '_> {
             Fault::Violation { stage: Stage::Step, check } => Error::ActionPropertyViolated { name: self.name(check) },
             Fault::Violation { check, .. } => Error::InvariantViolated { name: self.name(check) },
             Fault::Deadlock => Error::Deadlock,
-            Fault::Temporal { checks, ending } => return self.counterexample(&checks, ending),
+            Fault::Temporal { ref checks, ending } => return self.counterexample(checks, ending),
             Fault::Unconfirmed => {
                 let reason =
                     "Internal error: primed found a counterexample to a temporal property, but could not confirm it."
@@ -253,12 +261,7 @@ impl Telling<'_, '_, '_> {
     }
 
     fn action(&mut self, action: Option<ActionId>) -> Option<Action> {
-        let Label::Action { name, location, .. } = self.label(action) else { return None };
-        Some(Action {
-            name,
-            location,
-            arguments: typed::fields(&mut self.worker, &self.model.action(action?).arguments),
-        })
+        Some(self.narrator.action(&mut self.worker, self.model.action(action?)))
     }
 
     fn label(&mut self, action: Option<ActionId>) -> Label {

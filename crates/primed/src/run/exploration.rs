@@ -6,6 +6,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::Path;
 use std::time::Duration;
 
+use primed_eval::inspect::Inspector;
 use primed_eval::{self as eval, Model, Workspace};
 use primed_report::{DEFAULT_WIDTH, Error, Event, ExitStatus, ModeEvent, State, write_behaviour};
 use primed_search::{
@@ -82,14 +83,20 @@ impl<'a, 'r> Exploration<'a, 'r> {
     }
 
     /// Continues if it needs a new model in a new workspace.
-    pub fn run(&mut self, workspace: &Workspace, model: &Model<'_>) -> ControlFlow<()> {
+    pub fn run<'s>(
+        &mut self,
+        workspace: &Workspace,
+        model: &Model<'s>,
+        inspector: &mut Inspector<'s>,
+    ) -> ControlFlow<()> {
         let settings = self.settings(model);
         if !self.has_begun() {
             let adviser = self.narrator.adviser();
             adviser.contradictions(model.actions()).into_iter().for_each(|warning| self.narrator.diagnose(warning));
             self.held_warnings = adviser.incomplete_actions(model.actions());
         }
-        let mut show = Show { exploration: self, workspace, model, dumper: None, is_full: false, has_failed: false };
+        let mut show =
+            Show { exploration: self, workspace, model, inspector, dumper: None, is_full: false, has_failed: false };
         show.start_dump()?;
         let mut outcome = match &show.exploration.options.replay {
             Some(trace) => {
@@ -113,7 +120,7 @@ impl<'a, 'r> Exploration<'a, 'r> {
         if matches!(outcome.verdict, Verdict::Incomplete) {
             self.growth.warn(self.narrator);
         }
-        self.conclude(model, settings.strategy, outcome);
+        self.conclude((model, inspector), settings.strategy, outcome);
         self.release_warnings();
         if self.narrator.journal.has_passed() {
             self.narrator.adviser().nothing_checked().into_iter().for_each(|warning| self.narrator.diagnose(warning));
@@ -153,7 +160,12 @@ impl<'a, 'r> Exploration<'a, 'r> {
         }
     }
 
-    fn conclude(&mut self, model: &Model<'_>, strategy: Strategy, mut outcome: Outcome<Value, eval::Error>) {
+    fn conclude<'s>(
+        &mut self,
+        (model, inspector): (&Model<'s>, &mut Inspector<'s>),
+        strategy: Strategy,
+        mut outcome: Outcome<Value, eval::Error>,
+    ) {
         outcome.counts.generated += self.earlier.generated;
         let counts @ primed_report::Counts { generated, distinct, .. } = watch::counts(&outcome.counts);
         let (mut interruption, at) = (self.watch.interruption.take(), timestamp());
@@ -181,7 +193,7 @@ impl<'a, 'r> Exploration<'a, 'r> {
         let behaviour = self.earlier.behaviours + outcome.behaviours;
         let position = Position { behaviour, ..Position::new(counts.depth, outcome.counts) };
         let closing = Closing { summary, interruption, is_simulation: self.is_simulation(), position };
-        conclusion::conclude(self.narrator, (model, self.config), outcome, &closing);
+        conclusion::conclude(self.narrator, (model, inspector), outcome, &closing);
     }
 
     fn coverage(&self, model: &Model<'_>, so_far: &Coverage) -> Option<Event> {
@@ -198,6 +210,7 @@ struct Show<'e, 'a, 'r, 's> {
     exploration: &'e mut Exploration<'a, 'r>,
     workspace: &'e Workspace,
     model: &'e Model<'s>,
+    inspector: &'e mut Inspector<'s>,
     dumper: Option<Dumper<'e, 's>>,
     is_full: bool,
     /// Whether a file could not be written.
@@ -309,14 +322,14 @@ impl Audience<Value, eval::Error> for Show<'_, '_, '_, '_> {
     }
 
     fn violation(&mut self, failure: Failure<Value, eval::Error>) {
-        let Exploration { narrator, options, config, .. } = *self.exploration;
+        let Exploration { narrator, options, .. } = *self.exploration;
         let closing = Closing {
             summary: Vec::new(),
             interruption: None,
             is_simulation: self.exploration.is_simulation(),
             position: Position::default(),
         };
-        conclusion::tell(narrator, (self.model, config), failure, &closing);
+        conclusion::tell(narrator, (self.model, self.inspector), failure, &closing);
         narrator.journal.go_on(options.as_tlc);
     }
 

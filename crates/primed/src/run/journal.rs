@@ -96,6 +96,15 @@ impl<'r> Journal<'r> {
         self.lock().report.behaviour.clone()
     }
 
+    /// Gives the reporter the behaviour, and says so, unless this failure is not the first.
+    pub fn show_behaviour(&self) -> bool {
+        let Inner { reporter, report, has_trace, .. } = &mut *self.lock();
+        if !*has_trace {
+            reporter.behaviour(&report.behaviour);
+        }
+        !*has_trace
+    }
+
     pub fn is_halted(&self) -> bool {
         self.lock().is_halted
     }

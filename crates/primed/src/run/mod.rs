@@ -3,11 +3,13 @@
 mod conclusion;
 mod coverage;
 mod dump;
+mod explanation;
 mod exploration;
 mod growth;
 mod journal;
 mod narrator;
 mod replay;
+pub mod session;
 mod trace_files;
 mod typed;
 mod watch;
@@ -16,7 +18,8 @@ mod world;
 use std::num::NonZero;
 use std::ops::ControlFlow::{self, Break};
 
-use primed_eval::{Model, Workspace};
+use primed_eval::Workspace;
+use primed_eval::inspect::Inspector;
 use primed_report::{Error, Event, ExitStatus};
 use primed_resolve::{Resolved, resolve};
 use primed_syntax::config::Config;
@@ -130,8 +133,8 @@ fn explore(
     let seed =
         if let Strategy::Simulation(simulation) = options.modes.strategy { simulation.seed } else { options.seed };
     let settings = primed_eval::Options { shortcuts: options.shortcuts, seed, as_tlc: options.as_tlc };
-    let model = match Model::compile(&workspace, narrator.spec, config, &settings, narrator) {
-        Ok(model) => model,
+    let (model, mut inspector) = match Inspector::compile(&workspace, narrator.spec, config, &settings, narrator) {
+        Ok(compiled) => compiled,
         Err(error) => {
             narrator.error(&error);
             return Break(());
@@ -146,5 +149,5 @@ fn explore(
     if journal.is_halted() {
         return Break(());
     }
-    exploration.run(&workspace, &model)
+    exploration.run(&workspace, &model, &mut inspector)
 }

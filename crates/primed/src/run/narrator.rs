@@ -1,7 +1,7 @@
 //! Puts what the evaluator says into the terms of a report.
 
 use primed_eval::{self as eval, Assumption, CheckName, ErrorKind, Listener, Notice, Unmet};
-use primed_report::{Error, Event, ExitStatus, Label, Location, Warning};
+use primed_report::{Action, Error, Event, ExitStatus, Label, Location, Warning};
 use primed_resolve::{ExprId, Spec};
 use primed_syntax::{Diagnostic, Sources, Span};
 
@@ -10,6 +10,8 @@ use crate::advice::Adviser;
 
 /// An error's snippet marks this many of the uses that led to it.
 const MARKED_USES: usize = 4;
+/// What TLC calls an action that has no name.
+const UNNAMED: &str = "Action";
 
 pub struct Narrator<'a, 'r> {
     pub spec: &'a Spec,
@@ -50,9 +52,17 @@ impl Narrator<'_, '_> {
 
     pub fn label(&self, worker: &mut eval::Worker<'_, '_>, action: &eval::ActionLabel) -> Label {
         Label::Action {
-            name: action.name.clone().unwrap_or_else(|| "Action".into()),
+            name: action.name.clone().unwrap_or_else(|| UNNAMED.into()),
             arguments: action.arguments.iter().map(|argument| worker.text(argument.1)).collect(),
             location: self.location_of(action.location),
+        }
+    }
+
+    pub fn action(&self, worker: &mut eval::Worker<'_, '_>, action: &eval::ActionLabel) -> Action {
+        Action {
+            name: action.name.clone().unwrap_or_else(|| UNNAMED.into()),
+            location: self.location_of(action.location),
+            arguments: super::typed::fields(worker, &action.arguments),
         }
     }
 

@@ -155,7 +155,10 @@ fn a_run_leaves_no_files() {
 #[test]
 fn files_as_editors_save_them_give_the_same_output() {
     let project = Project::new();
-    let clean = project.run("Counter");
+    // The snippet shows the file as it is.
+    let without_snippet =
+        |output: Output| Output { stderr: output.stderr.split_once("help:").unwrap().1.into(), ..output };
+    let clean = without_snippet(project.run("Counter"));
     assert_eq!(clean.status, 11);
     let edits: [fn(&str) -> Vec<u8>; 5] = [
         |text| text.replace('\n', "\r\n").into(),
@@ -167,7 +170,7 @@ fn files_as_editors_save_them_give_the_same_output() {
     for edit in edits {
         project.write("Counter.tla", edit(&module("Counter", COUNTER)));
         project.write("Counter.cfg", edit(CONFIG));
-        assert_eq!(project.run("Counter"), clean);
+        assert_eq!(without_snippet(project.run("Counter")), clean);
     }
 }
 

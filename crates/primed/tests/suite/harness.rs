@@ -6,6 +6,9 @@ use primed::{Check, Diagnostic, Event, Printer, Report, Reporter, Severity, Shor
 const VOLATILE: [&str; 7] =
     ["primed ", "Running ", "Starting...", "Finished ", "Progress", "The coverage", "Checking "];
 
+/// The codes of the diagnostics that say why a check failed.
+const EXPLANATIONS: [&str; 3] = ["violated", "deadlock", "liveness"];
+
 pub struct Outcome {
     pub report: Report,
     /// Without the lines that tell of the clock or the host.
@@ -17,7 +20,12 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn error(&self) -> Option<&Diagnostic> {
-        self.report.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error)
+        let mut all = self.report.diagnostics.iter();
+        all.find(|diagnostic| diagnostic.severity == Severity::Error && !EXPLANATIONS.contains(&diagnostic.code))
+    }
+
+    pub fn explanation(&self) -> Option<&Diagnostic> {
+        self.report.diagnostics.iter().find(|diagnostic| EXPLANATIONS.contains(&diagnostic.code))
     }
 }
 

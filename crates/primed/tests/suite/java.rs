@@ -42,6 +42,11 @@ fn it_answers_the_version_probe_and_runs_tlc() {
 }
 
 #[test]
+fn it_serves_the_repl() {
+    assert_eq!(java(&installed(), "-cp tla2tools.jar tlc2.REPL 6*7").stdout, "42\n");
+}
+
+#[test]
 fn modules_come_from_the_library_and_the_class_path() {
     let project = installed();
     project.write("Root.tla", module("Root", "EXTENDS Listed, Packed\nASSUME A = B"));

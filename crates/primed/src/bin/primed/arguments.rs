@@ -29,6 +29,10 @@ pub enum Command {
     Parse(ParseArguments),
     /// Write a first configuration beside a spec that has none
     Init(crate::init::InitArguments),
+    /// Print the value of an expression
+    Eval(crate::repl::EvalArguments),
+    /// Evaluate expressions, and step through a spec, interactively
+    Repl(crate::repl::ReplArguments),
     /// Create DIR/bin/java, through which tools that start TLC use primed
     SetupJava { dir: PathBuf },
 }

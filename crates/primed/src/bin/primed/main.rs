@@ -5,6 +5,7 @@ mod init;
 mod java;
 mod modes;
 mod reach;
+mod repl;
 mod stopping;
 mod terminal;
 mod tlc_flags;
@@ -32,6 +33,8 @@ fn run(words: Vec<OsString>) -> ExitStatus {
     let status = Arguments::read(words).and_then(|arguments| match arguments.command {
         Some(Command::Parse(arguments)) => parse(&arguments),
         Some(Command::Init(arguments)) => init::run(&arguments),
+        Some(Command::Eval(arguments)) => repl::eval(&arguments),
+        Some(Command::Repl(arguments)) => repl::repl(&arguments),
         Some(Command::SetupJava { dir }) => java::setup(&dir).map(|()| ExitStatus::Success).map_err(refuse),
         None => check(&arguments.check),
     });

@@ -66,6 +66,10 @@ impl Reporter for Stoppable {
         self.terminal().diagnostic(diagnostic, sources);
     }
 
+    fn behaviour(&mut self, behaviour: &primed::Behaviour) {
+        self.terminal().behaviour(behaviour);
+    }
+
     fn progress(&mut self, counts: &Counts) -> ControlFlow<String> {
         self.terminal().progress(counts)?;
         self.reason.get().cloned().map_or(ControlFlow::Continue(()), ControlFlow::Break)

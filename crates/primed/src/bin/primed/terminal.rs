@@ -116,6 +116,13 @@ impl Reporter for Terminal {
         }
     }
 
+    fn behaviour(&mut self, behaviour: &primed::Behaviour) {
+        if io::stderr().is_terminal() && self.printed.is_none() && behaviour.states.len() > 1 {
+            self.flush();
+            complain(&format!("\nWhat each step changed:\n{}\n", behaviour.compact()));
+        }
+    }
+
     fn progress(&mut self, counts: &Counts) -> ControlFlow<String> {
         self.flush();
         if self.is_closed {

@@ -19,7 +19,7 @@ use crate::terminal::{complain, refuse};
 type Main = fn(&Invocation) -> u8;
 
 /// The classes that primed serves. Any other goes to a real Java.
-const CLASSES: [(&str, Main); 2] = [("tlc2.TLC", tlc), ("tla2sany.SANY", sany::run)];
+const CLASSES: [(&str, Main); 3] = [("tlc2.TLC", tlc), ("tlc2.REPL", repl), ("tla2sany.SANY", sany::run)];
 
 /// The system properties that stand for a flag with the same value.
 const PROPERTIES: [(&str, &str); 3] = [
@@ -55,6 +55,15 @@ fn hand_over(what: &str, words: &[OsString]) -> u8 {
         let served = CLASSES.map(|served| served.0).join(", ");
         refuse(format!("{what} needs a real Java, but {reason}. primed serves only {served}")).code()
     })
+}
+
+/// Evaluates its one argument, if it has one.
+fn repl(invocation: &Invocation) -> u8 {
+    let command = if invocation.arguments.is_empty() { "repl" } else { "eval" };
+    let mut words = vec![OsString::from("primed"), command.into()];
+    words.extend(invocation.module_path().into_iter().flat_map(|place| ["-I".into(), place.into()]));
+    words.extend(invocation.arguments.iter().cloned());
+    crate::run(words).code()
 }
 
 fn tlc(invocation: &Invocation) -> u8 {

@@ -1,0 +1,71 @@
+//! Says why a check failed, as a diagnostic. The [`Inspector`] finds the reasons; this puts them into words.
+
+mod deadlock;
+mod liveness;
+mod wording;
+
+use primed_eval::inspect::{Inspector, Moment, Subject};
+use primed_eval::{self as eval, CheckName, Model};
+use primed_search::{CheckId, Fault, Stage, Step};
+use primed_syntax::Diagnostic;
+use primed_value::Value;
+
+use super::narrator::Narrator;
+
+/// Of the alternatives that all fail, this many are told.
+const MOST_REASONS: usize = 12;
+
+pub struct Explainer<'a, 'r, 's> {
+    pub narrator: &'a Narrator<'a, 'r>,
+    pub model: &'a Model<'s>,
+    pub inspector: &'a mut Inspector<'s>,
+}
+
+impl Explainer<'_, '_, '_> {
+    /// Nothing for an error, which has its own diagnostic, or if the failure cannot be evaluated again.
+    pub fn fault(&mut self, fault: &Fault<eval::Error>, steps: &[Step<Value>]) -> Option<Diagnostic> {
+        self.inspector.mute(self.model);
+        let is_step = matches!(fault, Fault::Violation { stage: Stage::Step, .. });
+        let index = steps.len().checked_sub(1 + usize::from(is_step))?;
+        let state = |index: usize| steps.get(index).map(|step| step.state.clone());
+        self.inspector.stand_at(Moment { state: state(index), next: state(index + 1), level: index as u32 + 1 });
+        match fault {
+            Fault::Violation { check, .. } if is_step => {
+                self.violation(*check, &format!("in the step from state {} to state {}", index + 1, index + 2))
+            }
+            Fault::Violation { check, .. } => self.violation(*check, &format!("in state {}", index + 1)),
+            Fault::Deadlock => Some(self.deadlock(steps.len())),
+            Fault::Temporal { checks, ending } => self.liveness(checks, steps, *ending),
+            Fault::Error { .. } | Fault::Unconfirmed => None,
+        }
+    }
+
+    /// Of a check that is false where the inspector stands.
+    pub fn violation(&mut self, check: CheckId, place: &str) -> Option<Diagnostic> {
+        let reasons = self.inspector.why_false(Subject::Check(check));
+        let message = format!("{} is false {place}", self.check_name(check));
+        let mut diagnostic = Diagnostic::error("violated", reasons.first()?.span, message);
+        let mut lines = Vec::new();
+        if reasons.len() > 1 {
+            lines.push("no alternative holds:".to_owned());
+        }
+        for reason in reasons.iter().take(MOST_REASONS) {
+            let (sentence, facts) = (self.sentence(reason), self.facts(reason));
+            if reasons.len() > 1 {
+                lines.push(format!("- {}", wording::joined(sentence, &facts)));
+            } else {
+                lines.extend([sentence].into_iter().chain(facts.iter().map(|fact| format!("  {fact}"))));
+            }
+            wording::mark(&mut diagnostic, reason.span, wording::truth(reason.holds));
+        }
+        lines.extend(wording::remainder(reasons.len(), MOST_REASONS));
+        Some(diagnostic.with_help(lines.join("\n")))
+    }
+
+    fn check_name(&self, check: CheckId) -> String {
+        match self.model.check_name(check) {
+            CheckName::Name(name) => format!("`{name}`"),
+            CheckName::At(expr) => self.quote(self.narrator.spec[*expr].span),
+        }
+    }
+}
