@@ -51,6 +51,8 @@ pub struct Heap<'s> {
     /// Direct-mapped pairs of nodes that compare without a clash, the lesser first.
     pub(crate) recent_orders: Box<[Cell<u64>; 1 << RECENT_ORDERS_LOG]>,
     pub(crate) empty_set: Value,
+    /// Counts effort, in units of about one simple operator, for deciding what is worth remembering. It wraps.
+    pub work: u32,
 }
 
 impl<'s> Heap<'s> {
@@ -66,9 +68,15 @@ impl<'s> Heap<'s> {
             recent_positions: bytemuck::zeroed_box(),
             recent_orders: bytemuck::zeroed_box(),
             empty_set: Value::NONE,
+            work: 0,
         };
         heap.empty_set = heap.make(Kind::Set, Value::NONE, &[]);
         heap
+    }
+
+    #[inline(always)]
+    pub fn add_work(&mut self, units: u32) {
+        self.work = self.work.wrapping_add(units);
     }
 
     pub fn store(&self) -> &'s Store {
@@ -251,6 +259,7 @@ impl<'s> Heap<'s> {
 
     /// Finds or adds a node whose hash is known.
     pub(crate) fn make_hashed(&mut self, hash: u64, kind: Kind, extra: Value, items: &[Value], own: u32) -> Value {
+        self.add_work(4 + items.len() as u32 / 4);
         let of_items = items.iter().fold(0, |all, &item| all | self.flags(item));
         let of_extra = match kind {
             Kind::Set if extra != Value::NONE => flags::FORM,
@@ -281,6 +290,7 @@ impl<'s> Heap<'s> {
     /// The node with this hash whose items are all plain, if it exists: no need to build it to ask.
     #[inline(always)]
     pub(crate) fn find_plain(&mut self, hash: u64, extra: Value) -> Option<Value> {
+        self.add_work(2);
         let recent = self.recent_nodes[hash as usize % RECENT_NODES];
         if is_plain_match(self.at(recent), hash, extra) { Some(recent) } else { self.find_plain_in_store(hash, extra) }
     }
@@ -300,6 +310,7 @@ impl<'s> Heap<'s> {
 
     #[inline(always)]
     pub(crate) fn remember(&mut self, operation: Cached, left: Value, right: Value, result: Value) -> Value {
+        self.add_work(3);
         self.recent_results[result_index(operation, left, right)] = [Value(operation as u32), left, right, result];
         result
     }

@@ -22,7 +22,8 @@ struct Memoised<'s, const N: usize> {
     /// Variables that must have values, or their slots would mislead.
     assigned: &'s [Bit],
     table: usize,
-    gain: u32,
+    /// The work of a hit, in sixteenths of a unit.
+    look_up: u32,
     code: Code<'s>,
 }
 
@@ -34,6 +35,7 @@ impl<'s, const N: usize> Memoised<'s, N> {
             return self.code.run(machine);
         }
         // `Value::NONE` stands for what cannot be had without evaluating anything.
+        machine.heap.add_work(self.look_up / 16);
         let mut key = [Value::NONE; N];
         for (word, probe) in key.iter_mut().zip(&self.probes) {
             *word = if PLAIN { machine.slots[probe.place.index as usize] } else { machine.read(probe.place) };
@@ -44,17 +46,19 @@ impl<'s, const N: usize> Memoised<'s, N> {
         }
         let table = &mut machine.memos[self.table];
         match table.find(&key, N + 1).map(|start| table.words[start]) {
-            Some(known) if known != Value::NONE => Ok(known),
+            Some(known) if known != Value::NONE && !table.is_sample_due() => Ok(known),
             _ => self.miss(machine, key),
         }
     }
 
     #[inline(never)]
     fn miss(&self, machine: &mut Machine<'s>, key: [Value; N]) -> Eval<Value> {
+        let before = machine.heap.work;
         let result = self.code.run(machine)?;
         if !key.contains(&Value::NONE) {
             let table = &mut machine.memos[self.table];
-            let start = table.claim(&key, Rows { stride: N + 1, gain: self.gain }, &mut machine.memo_budget);
+            let gain = table.note_work(machine.heap.work.wrapping_sub(before), self.look_up).div_ceil(self.look_up);
+            let start = table.claim(&key, Rows { stride: N + 1, gain }, &mut machine.memo_budget);
             table.words[start] = result;
         }
         Ok(result)
@@ -99,7 +103,7 @@ impl<'s> Compiler<'_, 's> {
             keys(outer).all(|input| facts.inputs.contains(input))
                 && keys(outer).count() + usize::from(keys(facts).count() == 0) > 0
         });
-        let is_costly = facts.cost >= 3 * look_up_cost(facts) || keys(facts).count() == 0 && facts.cost > 6;
+        let is_costly = facts.cost >= 2 * look_up_cost(facts) || keys(facts).count() == 0 && facts.cost > 6;
         self.shortcuts.memoise
             && is_costly
             && !facts.has_effects
@@ -131,7 +135,7 @@ impl<'s> Compiler<'_, 's> {
                 .arena
                 .alloc_slice_copy(&self.layout.bits(facts.vars().filter(|var| var.bank != Bank::CURRENT))),
             table: self.new_table(),
-            gain: (facts.cost / look_up_cost(facts)).min(64),
+            look_up: 20 + 3 * N as u32 + 12 * probes.iter().filter(|probe| probe.key.is_some()).count() as u32,
             code,
         };
         if probes.iter().all(|probe| probe.place.frame == Frame::Root && probe.key.is_none()) {

@@ -170,7 +170,17 @@ impl<'s> Compiler<'_, 's> {
             params: this.slice(&lambda.params, |_, slot| slot.index),
             body: this.value(lambda.body),
         });
-        (native.build)(Parts { arena: self.arena, args: &args, operators, site: self.site(node) })
+        let (code, effort) = (
+            (native.build)(Parts { arena: self.arena, args: &args, operators, site: self.site(node) }),
+            native.cost / 8,
+        );
+        if effort < 3 {
+            return code;
+        }
+        self.code(move |machine| {
+            machine.heap.add_work(effort);
+            code.run(machine)
+        })
     }
 
     /// A disjunction ends at the first TRUE; a conjunction at the first FALSE.
@@ -214,9 +224,10 @@ impl<'s> Compiler<'_, 's> {
 
     /// Whether the action can take the step, to a state where `then` holds.
     fn search(&mut self, step: Step, action: NodeId, then: Option<NodeId>) -> Code<'s> {
-        let action = self.action(action, Target::any_way(step));
+        let (effort, action) = (self.facts(action).cost.min(200) / 8, self.action(action, Target::any_way(step)));
         let then = then.map(|then| self.test(then));
         self.code(move |machine| {
+            machine.heap.add_work(effort);
             let mut stop = |machine: &mut Machine<'s>| match then {
                 Some(then) if !then.holds(machine)? => Ok(()),
                 _ => Err(Halt::Stopped),

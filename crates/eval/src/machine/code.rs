@@ -103,6 +103,7 @@ impl<'s> Code<'s> {
     pub fn run(&self, machine: &mut Machine<'s>) -> Eval<Value> {
         let mut value = machine.slots[(machine.base as u32 & self.frame_mask).wrapping_add(self.slot) as usize];
         if value == Value::NONE {
+            machine.heap.add_work(1);
             value = (self.run)(machine);
             if value == Value::NONE {
                 return Err(Fault);

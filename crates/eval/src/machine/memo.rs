@@ -12,6 +12,7 @@ const MOST_ROWS: usize = 1 << 16;
 const MOST_WORDS: usize = 1 << 21;
 /// A table is judged after at least this many misses.
 const JUDGED_MISSES: u32 = 1 << 9;
+const HITS_PER_SAMPLE: u32 = 1 << 8;
 
 #[derive(Default)]
 pub struct Memo {
@@ -24,6 +25,8 @@ pub struct Memo {
     /// Uses to let pass before the table is tried again.
     rest: u32,
     failures: u8,
+    /// A running mean of the work that an evaluation takes, in sixteenths.
+    work: u32,
 }
 
 /// What a table is for.
@@ -74,6 +77,28 @@ impl Memo {
         Some(start + N)
     }
 
+    /// Whether this hit should be evaluated all the same, to see what that costs by now.
+    #[inline(always)]
+    pub fn is_sample_due(&self) -> bool {
+        self.hits.is_multiple_of(HITS_PER_SAMPLE)
+    }
+
+    /// Notes the work of one evaluation, and gives the mean in sixteenths. If it is less than a look-up's, the table rests.
+    #[inline]
+    pub fn note_work(&mut self, work: u32, look_up: u32) -> u32 {
+        let work = 16 * work.min(1 << 16);
+        self.work = if self.work == 0 { work } else { (7 * self.work + work) / 8 };
+        if self.work <= look_up {
+            self.take_rest(1 << 8);
+        }
+        self.work
+    }
+
+    fn take_rest(&mut self, least: u32) {
+        self.failures = (self.failures + 1).min(12);
+        self.rest = least << self.failures;
+    }
+
     /// Takes a row for this key. Gives where its results start, which the caller must overwrite.
     #[inline(always)]
     pub fn claim<const N: usize>(&mut self, key: &[Value; N], rows: Rows, budget: &mut usize) -> usize {
@@ -91,15 +116,14 @@ impl Memo {
         let (hits, misses) = (std::mem::take(&mut self.hits), std::mem::take(&mut self.misses));
         let rows = self.words.len() / stride;
         // A table that outgrows the processor's caches is slower than a cheap expression.
-        let most_rows = (gain as usize).saturating_pow(2).saturating_mul(256).min(MOST_ROWS);
+        let most_rows = (gain as usize).saturating_pow(2).saturating_mul(512).min(MOST_ROWS);
         let larger = (4 * rows).max(FIRST_ROWS);
         let may_grow = larger == FIRST_ROWS || larger <= most_rows && larger * stride <= MOST_WORDS.min(*budget);
         // A miss costs a look-up, a write and what it pushes out of the processor's cache.
         if (misses >= JUDGED_MISSES || !may_grow)
-            && u64::from(hits) * u64::from(gain) < u64::from(hits) + 3 * u64::from(misses)
+            && u64::from(hits) * u64::from(gain) < u64::from(hits) + 2 * u64::from(misses)
         {
-            self.failures = (self.failures + 1).min(12);
-            self.rest = (rows as u32) << self.failures;
+            self.take_rest(rows as u32);
             if self.failures > 3 {
                 return;
             }
