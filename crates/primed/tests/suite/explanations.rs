@@ -67,6 +67,7 @@ fn each_form_of_formula_is_followed() {
             advice("3", r"x = 1 \/ (x > 2 /\ x < 3)"),
             advice("{1, 2}", r"Cardinality({n \in x : n > 0}) <= 1"),
             advice("3", "ENABLED (x' = x + 1 /\\ x' < 4)"),
+            advice("3", r"~(x > 1 /\ \E n \in 1..5 : n = x)"),
             advice("<<>>", r"x # <<>> /\ Head(x) = 1"),
         ]
         .join("\n")

@@ -1,13 +1,13 @@
 //! Follows a formula down to the parts that decide it.
 
-use itertools::Itertools;
 use primed_resolve::{Binder, Bound, Builtin, ExprId, ExprKind, Level, ParamId, Symbol};
 use primed_syntax::Span;
-use primed_value::{Value, symbolic, with_stack};
+use primed_value::{Kind, Value, symbolic, with_stack};
 
 use super::{Inspector, Misfit, Moment, Subject};
-use crate::ir::RoutineId;
+use crate::ir::{RoutineId, Slot};
 use crate::lower::{Binding, Target, Term, all_bindings, children};
+use crate::machine::{Code, Machine};
 
 /// Of an action's `\E`, this many choices are explained.
 const MOST_CHOICES: usize = 4;
@@ -194,20 +194,11 @@ impl<'s> Inspector<'s> {
         let env = lowerer.bind(&term.env, RoutineId::ROOT, locals);
         let node = lowerer.lower_root(&Term { expr: body, env }, None, self.mode);
         let code = self.builder.prepare(|compiler| compiler.value(node));
-        // The evaluator turns the first bound fastest.
-        for mut elements in sets.iter().rev().map(|set| set.chunks(1)).multi_cartesian_product() {
-            elements.reverse();
-            let params = all_bindings(self.heap(), bounds, &elements, Binding::Value)?.pop()?;
-            let machine = &mut self.builder.lowerer.machine;
-            for ((_, slot), (_, binding)) in slots.iter().zip(&params) {
-                let Binding::Value(value) = binding else { return None };
-                machine.write(slot.index, *value);
-            }
-            if code.run(machine).ok()? == Value::bool(so_far.holds) {
-                return Some(self.choose(term.at(body), params, so_far));
-            }
-        }
-        None
+        let machine = &mut self.builder.lowerer.machine;
+        find_choice(machine, (bounds, &sets, &slots), code, Value::bool(so_far.holds))?.then_some(())?;
+        let params = slots.iter().map(|&(name, slot)| (name, Binding::Value(machine.slots[slot.index as usize])));
+        let params = params.collect();
+        Some(self.choose(term.at(body), params, so_far))
     }
 
     /// Whether a formula has no parts that are formulas worth naming.
@@ -304,4 +295,28 @@ impl<'s> Inspector<'s> {
             }
         }
     }
+}
+
+/// Leaves in the slots the first choice for which the code gives `wanted`. As in the evaluator, the first bound turns
+/// fastest.
+fn find_choice<'s>(
+    machine: &mut Machine<'s>,
+    (bounds, sets, slots): (&[Bound], &[&[Value]], &[(ParamId, Slot)]),
+    code: Code<'s>,
+    wanted: Value,
+) -> Option<bool> {
+    let Some((bound, inner)) = bounds.split_last() else { return Some(code.run(machine).ok()? == wanted) };
+    let (inner_slots, own) = slots.split_at(slots.len() - bound.names.len());
+    for element in sets[inner.len()] {
+        let values = if bound.is_tuple {
+            machine.heap.node_of(Kind::Tuple, *element)?.items
+        } else {
+            std::slice::from_ref(element)
+        };
+        own.iter().zip(values).for_each(|((_, slot), &value)| machine.write(slot.index, value));
+        if find_choice(machine, (inner, sets, inner_slots), code, wanted)? {
+            return Some(true);
+        }
+    }
+    Some(false)
 }

@@ -47,7 +47,8 @@ impl Explainer<'_, '_, '_> {
         let mut diagnostic = Diagnostic::error("violated", reasons.first()?.span, message);
         let mut lines = Vec::new();
         if reasons.len() > 1 {
-            lines.push("no alternative holds:".to_owned());
+            let are_false = reasons.iter().all(|reason| !reason.holds);
+            lines.push(if are_false { "no alternative holds:" } else { "these together make it false:" }.to_owned());
         }
         for reason in reasons.iter().take(MOST_REASONS) {
             let (sentence, facts) = (self.sentence(reason), self.facts(reason));
