@@ -195,7 +195,7 @@ impl<'s> Inspector<'s> {
         let node = lowerer.lower_root(&Term { expr: body, env }, None, self.mode);
         let code = self.builder.prepare(|compiler| compiler.value(node));
         let machine = &mut self.builder.lowerer.machine;
-        find_choice(machine, (bounds, &sets, &slots), code, Value::bool(so_far.holds))?.then_some(())?;
+        find_choice(machine, (bounds, &sets), &slots, code, Value::bool(so_far.holds))?.then_some(())?;
         let params = slots.iter().map(|&(name, slot)| (name, Binding::Value(machine.slots[slot.index as usize])));
         let params = params.collect();
         Some(self.choose(term.at(body), params, so_far))
@@ -301,7 +301,8 @@ impl<'s> Inspector<'s> {
 /// fastest.
 fn find_choice<'s>(
     machine: &mut Machine<'s>,
-    (bounds, sets, slots): (&[Bound], &[&[Value]], &[(ParamId, Slot)]),
+    (bounds, sets): (&[Bound], &[&[Value]]),
+    slots: &[(ParamId, Slot)],
     code: Code<'s>,
     wanted: Value,
 ) -> Option<bool> {
@@ -314,7 +315,7 @@ fn find_choice<'s>(
             std::slice::from_ref(element)
         };
         own.iter().zip(values).for_each(|((_, slot), &value)| machine.write(slot.index, value));
-        if find_choice(machine, (inner, sets, inner_slots), code, wanted)? {
+        if find_choice(machine, (inner, sets), inner_slots, code, wanted)? {
             return Some(true);
         }
     }
