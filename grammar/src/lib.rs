@@ -6,3 +6,10 @@
 #[derive(pest_derive::Parser)]
 #[grammar = "tla.pest"]
 pub struct Grammar;
+
+/// The text of a PlusCal algorithm, whose tree `primed-pluscal` builds.
+pub mod pluscal {
+    #[derive(pest_derive::Parser)]
+    #[grammar = "pluscal.pest"]
+    pub struct Grammar;
+}

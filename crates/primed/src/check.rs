@@ -169,8 +169,12 @@ pub fn starter_config(spec: &Source, loader: &mut (dyn Loader + Send)) -> Result
 pub fn parser_events(spec: &Source, loader: &mut (dyn Loader + Send)) -> Vec<Event> {
     on_large_stack(|| {
         let mut sources = Sources::default();
-        let root = sources.add(&*spec.name, &*spec.text);
-        crate::findings::events(&resolve(&mut sources, root, spec.module_name(), loader), root, &sources)
+        let reading = crate::algorithms::read(&mut sources, spec, loader, true);
+        reading
+            .checksums
+            .into_iter()
+            .chain(crate::findings::events(&reading.resolved, reading.root, &sources))
+            .collect()
     })
 }
 

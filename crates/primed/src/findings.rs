@@ -38,6 +38,8 @@ fn finding(diagnostic: &Diagnostic, sources: &Sources) -> Finding {
         _ => FindingKind::Semantic,
     };
     let help = diagnostic.help.as_ref().map_or(String::new(), |help| format!(" ({help})"));
+    // Editors need a place in the file on disk, which a translation made in memory is not.
+    let span = Some(sources.origin(span)).filter(|origin| origin.file != span.file).unwrap_or(span);
     let path = sources.file(span.file).name.clone();
     Finding { kind, path, location: place(span, sources), text: format!("{}{help}", diagnostic.message) }
 }

@@ -51,6 +51,7 @@ fn failure(error: &Error) -> Json {
 
 fn diagnostic(diagnostic: &Diagnostic, sources: &Sources) -> Json {
     let location = |span: Span| {
+        let span = sources.origin(span);
         let place = place(span, sources);
         json!({
             "file": sources.file(span.file).name,

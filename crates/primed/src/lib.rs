@@ -29,6 +29,7 @@
 //! reads files and clocks.
 
 mod advice;
+mod algorithms;
 mod amendments;
 mod check;
 mod findings;

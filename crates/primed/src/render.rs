@@ -19,6 +19,7 @@ struct Shown {
 
 /// The text of a diagnostic, in colour or not.
 pub fn render(diagnostic: &Diagnostic, sources: &Sources, has_colour: bool) -> String {
+    let diagnostic = &diagnostic.relocated(|span| sources.origin(span));
     let source = |span: Span| NamedSource::new(&sources.file(span.file).name, sources.file(span.file).text.clone());
     let label = |span: Span, text: Option<&String>| {
         LabeledSpan::new_with_span(text.cloned(), span.start as usize..span.end as usize)

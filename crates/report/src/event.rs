@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::message::{GENERAL, Message, Severity};
 use crate::text::{grouped, plural, rough_duration};
 use crate::value::quoted;
-use crate::{Error, Finding, Label, Location, State, Style, Timestamp, Warning, wrap};
+use crate::{Divergence, Error, Finding, Label, Location, State, Style, Timestamp, Warning, wrap};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
@@ -45,6 +45,11 @@ pub enum Event {
     },
     /// Shown only under [`Style::shows_findings`].
     Finding(Finding),
+    /// Modules whose PlusCal algorithm or translation does not match its checksum.
+    ChecksumsDiffer {
+        root: String,
+        modules: Vec<Divergence>,
+    },
     /// Shown only to tools. Due even if parsing failed.
     ParsingFinished,
     /// Due even if parsing failed. Then come errors and warnings about the configuration, what constants and ASSUMEs
@@ -156,6 +161,7 @@ impl Event {
             Self::ProcessingModule { name } => Message::Raw(format!("Semantic processing of module {name}")),
             Self::Finding(finding) if style.shows_findings => Message::Raw(finding.text()),
             Self::Finding(_) => Message::Silent,
+            Self::ChecksumsDiffer { root, modules } => Message::Raw(Divergence::text(root, modules)),
             Self::Caveat { text } => Severity::Warning.message(GENERAL, text),
             Self::TraceWritten { path } => Message::Raw(quoted(&format!("CounterExample written: {path}"))),
             Self::ParsingFinished => for_tools(2219, "SANY finished."),

@@ -41,7 +41,7 @@ pub use event::{Counts, Event, Rates};
 pub use graph::{Dot, DotOptions, NodeKind, add_conjunct, write_behaviour, write_listed_state};
 pub use modes::{Covered, ModeEvent};
 pub use printer::{Printer, Style};
-pub use sany::{Finding, FindingKind};
+pub use sany::{Divergence, Finding, FindingKind};
 pub use saved_trace::{SavedState, SavedTrace};
 pub use state::{Label, Location, State};
 pub use text::Timestamp;

@@ -38,3 +38,26 @@ impl Finding {
         format!("Parsing file {path}\n{body}")
     }
 }
+
+/// What has changed in a module since its PlusCal algorithm was translated.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Divergence {
+    pub module: String,
+    pub algorithm: bool,
+    pub translation: bool,
+}
+
+impl Divergence {
+    pub(crate) fn text(root: &str, all: &[Self]) -> String {
+        let warning = |Self { module, algorithm, translation }: &Self| {
+            let (subject, ending) = match (algorithm, translation) {
+                (true, true) => ("Both the PlusCal algorithm and its TLA+ translation", "have changed since the"),
+                (true, false) => ("The PlusCal algorithm", "has changed since its"),
+                (false, _) => ("The TLA+ translation", "has changed since its"),
+            };
+            format!("In module {module}\n\n{subject} in module {module} {ending} last translation.\n\n")
+        };
+        let warnings: String = all.iter().map(warning).collect();
+        format!("Warnings ({}) during syntax parsing of {root}:\n\n{warnings}", all.len())
+    }
+}

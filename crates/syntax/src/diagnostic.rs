@@ -32,6 +32,13 @@ impl Diagnostic {
         Self { severity: Severity::Warning, ..Self::error(code, span, message) }
     }
 
+    /// With each of its places moved, as by [`Sources::origin`](crate::Sources::origin).
+    #[must_use]
+    pub fn relocated(&self, place: impl Fn(Span) -> Span) -> Self {
+        let related = self.related.iter().map(|(span, reason)| (place(*span), reason.clone())).collect();
+        Self { span: self.span.map(&place), related, ..self.clone() }
+    }
+
     #[must_use]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());

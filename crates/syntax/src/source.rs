@@ -45,9 +45,36 @@ pub struct Sources {
     files: Vec<SourceFile>,
     /// One for each file, made when first needed.
     lines: Vec<OnceLock<Lines>>,
+    origins: Vec<(FileId, Origins)>,
+}
+
+/// Takes a span of generated text to the text that it was made from.
+#[derive(Clone)]
+struct Origins(Arc<dyn Fn(Span) -> Option<Span> + Send + Sync>);
+
+impl std::fmt::Debug for Origins {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Origins")
+    }
 }
 
 impl Sources {
+    /// Says that some of a file is generated, and where each span of that part comes from.
+    pub fn set_origins(&mut self, file: FileId, origin: impl Fn(Span) -> Option<Span> + Send + Sync + 'static) {
+        self.origins.push((file, Origins(Arc::new(origin))));
+    }
+
+    /// The place to show a reader for a span: the span itself, unless it is in generated text.
+    pub fn origin(&self, span: Span) -> Span {
+        let origins = self.origins.iter().find(|origins| origins.0 == span.file);
+        origins.and_then(|(_, origins)| origins.0(span)).unwrap_or(span)
+    }
+
+    /// The first file of this name.
+    pub fn find(&self, name: &str) -> Option<FileId> {
+        self.files.iter().position(|file| file.name == name).map(|index| FileId(index as u32))
+    }
+
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<Arc<str>>) -> FileId {
         self.files.push(SourceFile { name: name.into(), text: text.into() });
         self.lines.push(OnceLock::new());

@@ -21,7 +21,7 @@ use std::ops::ControlFlow::{self, Break};
 use primed_eval::Workspace;
 use primed_eval::inspect::Inspector;
 use primed_report::{Error, Event, ExitStatus};
-use primed_resolve::{Resolved, resolve};
+use primed_resolve::Resolved;
 use primed_syntax::config::Config;
 use primed_syntax::{Diagnostic, Severity, Sources, config_errors, parse_config, parse_embedded_config};
 
@@ -29,8 +29,9 @@ use self::exploration::Exploration;
 use self::journal::{Journal, timestamp};
 use self::narrator::Narrator;
 use crate::advice::{Adviser, without_repeats};
+use crate::algorithms::{self, Reading};
 use crate::modules::Modules;
-use crate::{Check, Report, Reporter, Strategy, findings};
+use crate::{Check, Report, Reporter, Source, Strategy, findings};
 
 pub fn run(check: &Check, reporter: &mut dyn Reporter) -> Report {
     let (journal, mut sources) = (Journal::new(reporter, &check.options.escalated), Sources::default());
@@ -60,10 +61,13 @@ pub fn run(check: &Check, reporter: &mut dyn Reporter) -> Report {
 
 /// Parses the spec and the configuration, and reports what is wrong with either.
 fn read(check: &Check, sources: &mut Sources, journal: &Journal<'_>) -> Option<(Resolved, Config)> {
-    let root = sources.add(&*check.spec.name, check.options.amendments.spec_text(&check.spec));
+    let spec = Source { name: check.spec.name.clone(), text: check.options.amendments.spec_text(&check.spec) };
     let mut modules = Modules::new(&check.modules, &check.folders);
     journal.say(Event::ParsingStarted);
-    let resolved = resolve(sources, root, check.spec.module_name(), &mut modules).and_then(|resolved| {
+    let Reading { root, resolved, checksums, notes } =
+        algorithms::read(sources, &spec, &mut modules, check.options.as_tlc);
+    checksums.into_iter().for_each(|event| journal.say(event));
+    let resolved = resolved.and_then(|resolved| {
         let escalated = resolved.warnings.iter().filter(|it| findings::is_listed(it, &check.options.escalated));
         let errors: Vec<_> = escalated.map(|it| Diagnostic { severity: Severity::Error, ..it.clone() }).collect();
         if errors.is_empty() { Ok(resolved) } else { Err(errors) }
@@ -72,6 +76,7 @@ fn read(check: &Check, sources: &mut Sources, journal: &Journal<'_>) -> Option<(
     let diagnostics = resolved.as_ref().map_or_else(|errors| errors, |resolved| &resolved.warnings);
     without_repeats(diagnostics).into_iter().for_each(|diagnostic| journal.diagnose(diagnostic, sources));
     journal.say(Event::ParsingFinished);
+    notes.into_iter().for_each(|note| journal.diagnose(note, sources));
     journal.say(Event::Starting { at: timestamp() });
     let Ok(resolved) = resolved else {
         journal.fail(Error::SpecInvalid);

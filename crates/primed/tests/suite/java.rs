@@ -10,14 +10,14 @@ use crate::cli::{Output, Project, output};
 use crate::flags::read;
 use crate::harness::module;
 
-fn installed() -> Project {
+pub fn installed() -> Project {
     let project = Project::new();
     assert_eq!(project.run("setup-java home").status, 0);
     project
 }
 
 /// The launcher itself comes first on the `PATH`, and then the folder `real`.
-fn java(project: &Project, arguments: &str) -> Output {
+pub fn java(project: &Project, arguments: &str) -> Output {
     let [bin, real] = ["home/bin", "real"].map(|folder| project.0.path().join(folder));
     let mut command = Command::new(bin.join("java"));
     command.env("PATH", std::env::join_paths([bin, real]).unwrap()).env("JAVA_HOME", project.0.path().join("home"));

@@ -14,6 +14,7 @@ mod library;
 mod mistakes;
 mod models;
 mod modes;
+mod pluscal;
 mod random;
 mod recursion;
 mod repl;

@@ -33,6 +33,8 @@ pub enum Command {
     Eval(crate::repl::EvalArguments),
     /// Evaluate expressions, and step through a spec, interactively
     Repl(crate::repl::ReplArguments),
+    /// Write the TLA+ translation of a PlusCal algorithm into its module; exit 0 or 150
+    Translate(crate::translate::Arguments),
     /// Create DIR/bin/java, through which tools that start TLC use primed
     SetupJava { dir: PathBuf },
 }

@@ -9,6 +9,7 @@ mod repl;
 mod stopping;
 mod terminal;
 mod tlc_flags;
+mod translate;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -35,6 +36,7 @@ fn run(words: Vec<OsString>) -> ExitStatus {
         Some(Command::Init(arguments)) => init::run(&arguments),
         Some(Command::Eval(arguments)) => repl::eval(&arguments),
         Some(Command::Repl(arguments)) => repl::repl(&arguments),
+        Some(Command::Translate(arguments)) => translate::run(&arguments),
         Some(Command::SetupJava { dir }) => java::setup(&dir).map(|()| ExitStatus::Success).map_err(refuse),
         None => check(&arguments.check),
     });

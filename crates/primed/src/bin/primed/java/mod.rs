@@ -1,6 +1,7 @@
 //! Stands in for `java`, for tools that start TLC through one. The program does so when it is called by that name.
 
 mod invocation;
+mod pcal;
 mod real;
 mod sany;
 mod setup;
@@ -19,7 +20,8 @@ use crate::terminal::{complain, refuse};
 type Main = fn(&Invocation) -> u8;
 
 /// The classes that primed serves. Any other goes to a real Java.
-const CLASSES: [(&str, Main); 3] = [("tlc2.TLC", tlc), ("tlc2.REPL", repl), ("tla2sany.SANY", sany::run)];
+const CLASSES: [(&str, Main); 4] =
+    [("pcal.trans", pcal::run), ("tlc2.TLC", tlc), ("tlc2.REPL", repl), ("tla2sany.SANY", sany::run)];
 
 /// The system properties that stand for a flag with the same value.
 const PROPERTIES: [(&str, &str); 3] = [
