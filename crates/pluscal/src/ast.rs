@@ -42,6 +42,8 @@ pub struct Algorithm {
     /// The body of an algorithm without processes. Its name is empty.
     pub main: Option<Routine>,
     pub uses: Uses,
+    /// The offset after its last token.
+    pub end: usize,
 }
 
 /// What appears anywhere in the text, even in a macro that is never called.

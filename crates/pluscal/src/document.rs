@@ -35,6 +35,7 @@ pub struct Translation {
     pub options: Options,
     pub warnings: Vec<Diagnostic>,
     algorithm_checksum: String,
+    algorithm_end: usize,
 }
 
 /// How the translation in a file stands to its algorithm.
@@ -113,6 +114,7 @@ impl<'t> Document<'t> {
             added_labels,
             has_default_value: algorithm.uses.default_value,
             algorithm_checksum: checksum::of_algorithm(&algorithm, &options),
+            algorithm_end: algorithm.end,
             options,
             warnings,
         })
@@ -130,7 +132,7 @@ impl<'t> Document<'t> {
         let body = translation.text.replace('\n', ending);
         let ended = |text: &str| if text.ends_with(['\n', '\r']) { text.to_owned() } else { format!("{text}{ending}") };
         let Some(marker) = &self.marker else {
-            let ((before, after), [pcal, tla]) = (text.split_at(self.after_comment()?), sums);
+            let ((before, after), [pcal, tla]) = (text.split_at(self.after_comment(translation.algorithm_end)?), sums);
             let begin = format!("\\* BEGIN TRANSLATION (chksum(pcal) = \"{pcal}\" /\\ chksum(tla) = \"{tla}\")");
             return Ok(ended(&format!("{}{begin}{ending}{body}\\* END TRANSLATION {ending}{after}", ended(before))));
         };
@@ -218,7 +220,7 @@ impl<'t> Document<'t> {
     }
 
     /// The start of the line after the algorithm's comment.
-    fn after_comment(&self) -> Result<usize> {
+    fn after_comment(&self, algorithm_end: usize) -> Result<usize> {
         let (mut at, mut depth) = (self.keyword.end, 1usize);
         while depth > 0 {
             match self.text.as_bytes().get(at..at + 2) {
@@ -227,6 +229,10 @@ impl<'t> Document<'t> {
                 Some(_) => at += 1,
                 None => return Err(error("pluscal-markers", self.span(), "an algorithm must be inside `(*` and `*)`")),
             }
+        }
+        if at < algorithm_end {
+            let message = "this ends the comment in the middle of the algorithm";
+            return Err(error("pluscal-markers", self.span_of(&(at - 2..at)), message));
         }
         let line = lines(self.text, at).next().unwrap_or(at..at);
         match self.text[line.clone()].trim() {

@@ -157,8 +157,7 @@ pub fn parse(spec: &Source, loader: Option<&mut (dyn Loader + Send)>) -> (Vec<Di
 pub fn starter_config(spec: &Source, loader: &mut (dyn Loader + Send)) -> Result<String, (Vec<Diagnostic>, Sources)> {
     on_large_stack(|| {
         let mut sources = Sources::default();
-        let root = sources.add(&*spec.name, &*spec.text);
-        match resolve(&mut sources, root, spec.module_name(), loader) {
+        match crate::algorithms::read(&mut sources, spec, loader, false).resolved {
             Ok(it) => Ok(Adviser { spec: &it.spec, sources: &sources, config: &Config::default() }.starter()),
             Err(errors) => Err((without_repeats(&errors), sources)),
         }
@@ -170,10 +169,9 @@ pub fn parser_events(spec: &Source, loader: &mut (dyn Loader + Send)) -> Vec<Eve
     on_large_stack(|| {
         let mut sources = Sources::default();
         let reading = crate::algorithms::read(&mut sources, spec, loader, true);
-        reading
-            .checksums
+        crate::findings::events(&reading.resolved, reading.root, &sources)
             .into_iter()
-            .chain(crate::findings::events(&reading.resolved, reading.root, &sources))
+            .chain(reading.checksums)
             .collect()
     })
 }

@@ -69,7 +69,7 @@ impl<'p> Parser<'p> {
             algorithm.main = Some(self.main(algorithm.procedures.last_mut())?);
         }
         self.close("algorithm")?;
-        Ok(Algorithm { uses: self.uses, ..algorithm })
+        Ok(Algorithm { end: self.previous().span.end as usize, uses: self.uses, ..algorithm })
     }
 
     fn main(&mut self, last_procedure: Option<&mut Routine>) -> Result<Routine> {

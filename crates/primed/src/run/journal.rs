@@ -154,7 +154,7 @@ pub fn located(diagnostic: &Diagnostic, sources: &Sources) -> String {
     let mut letters = diagnostic.message.chars();
     let sentence: String =
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect();
-    let Some(span) = diagnostic.span else { return sentence };
+    let Some(span) = diagnostic.span.map(|span| sources.origin(span)) else { return sentence };
     let position = sources.position(span.file, span.start);
     format!("{sentence}\nAt line {}, column {} of {}.", position.line, position.column, sources.file(span.file).name)
 }

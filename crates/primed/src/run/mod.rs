@@ -66,13 +66,12 @@ fn read(check: &Check, sources: &mut Sources, journal: &Journal<'_>) -> Option<(
     journal.say(Event::ParsingStarted);
     let Reading { root, resolved, checksums, notes } =
         algorithms::read(sources, &spec, &mut modules, check.options.as_tlc);
-    checksums.into_iter().for_each(|event| journal.say(event));
     let resolved = resolved.and_then(|resolved| {
         let escalated = resolved.warnings.iter().filter(|it| findings::is_listed(it, &check.options.escalated));
         let errors: Vec<_> = escalated.map(|it| Diagnostic { severity: Severity::Error, ..it.clone() }).collect();
         if errors.is_empty() { Ok(resolved) } else { Err(errors) }
     });
-    findings::events(&resolved, root, sources).into_iter().for_each(|event| journal.say(event));
+    findings::events(&resolved, root, sources).into_iter().chain(checksums).for_each(|event| journal.say(event));
     let diagnostics = resolved.as_ref().map_or_else(|errors| errors, |resolved| &resolved.warnings);
     without_repeats(diagnostics).into_iter().for_each(|diagnostic| journal.diagnose(diagnostic, sources));
     journal.say(Event::ParsingFinished);
