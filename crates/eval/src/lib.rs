@@ -23,7 +23,7 @@ pub use error::{Details, Error, ErrorKind};
 pub use lower::children;
 pub use meanings::lookup;
 pub use model::inspect;
-pub use model::{ActionLabel, Assumption, CheckName, Model, Options, Unmet, Worker, Workspace};
+pub use model::{ActionLabel, Assumption, CheckName, Model, Options, SYMMETRY_FAILS, Unmet, Worker, Workspace};
 pub use notice::{Listener, Notice, Warning};
 pub use world::{Execution, Settings, World, WorldError, WriteMode};
 

@@ -160,7 +160,8 @@ impl<'o, M: Model> Search<'_, 'o, M> {
             width: self.model.width(),
             check_deadlock: self.check_deadlock,
             counts_by_action: self.counts_by_action,
-            keeps_seen: !is_initial && (self.model.checks_steps() || self.interest == Interest::Steps),
+            keeps_seen: self.model.checks_seen_states()
+                || !is_initial && (self.model.checks_steps() || self.interest == Interest::Steps),
             burst: if self.has_effects { 1 } else { burst },
             level: self.ledger.level,
         }

@@ -31,11 +31,15 @@ impl<M: Model> Checks<'_, M> {
             if fate != Fate::Seen {
                 self.check(Stage::InitialInvariant, fate, tolerate, || worker.check_state(state))?;
                 self.check(Stage::InitialProperty, fate, tolerate, || worker.check_initial(state))?;
+            } else if self.model.checks_seen_states() {
+                self.check(Stage::InitialInvariant, fate, tolerate, || worker.check_seen_state(state))?;
             }
             return Ok(());
         };
         if fate != Fate::Seen {
             self.check(Stage::Invariant, fate, tolerate, || worker.check_state(state))?;
+        } else if self.model.checks_seen_states() {
+            self.check(Stage::Invariant, fate, tolerate, || worker.check_seen_state(state))?;
         }
         if self.model.checks_steps() {
             worker.stand_at(self.level, self.occasion);

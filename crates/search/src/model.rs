@@ -36,6 +36,11 @@ pub trait Model: Sync {
     /// and checks each successor before the next is produced.
     fn has_effects(&self) -> bool;
 
+    /// Whether states with one fingerprint may differ on an invariant, so that [`Worker::check_seen_state`] is due.
+    fn checks_seen_states(&self) -> bool {
+        false
+    }
+
     /// Whether [`Worker::check_step`] has anything to check.
     fn checks_steps(&self) -> bool;
 
@@ -133,6 +138,11 @@ pub trait Worker {
 
     /// The first invariant that the state violates.
     fn check_state(&mut self, state: &[Self::Word]) -> Result<Option<CheckId>, Self::Error>;
+
+    /// Likewise, for a state whose fingerprint was seen before.
+    fn check_seen_state(&mut self, _state: &[Self::Word]) -> Result<Option<CheckId>, Self::Error> {
+        Ok(None)
+    }
 
     /// The first property of initial states that the state violates.
     fn check_initial(&mut self, state: &[Self::Word]) -> Result<Option<CheckId>, Self::Error>;

@@ -84,6 +84,10 @@ impl Symmetry {
         Self { members, images, order, owners, orbits, singles, scratch: Vec::new(), candidates: Vec::new() }
     }
 
+    pub fn members(&self) -> &[Value] {
+        &self.members
+    }
+
     /// The number of permutations.
     pub fn order(&self) -> usize {
         self.order

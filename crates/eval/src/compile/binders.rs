@@ -46,6 +46,21 @@ impl<'s> Ranges<'s> {
         }
     }
 
+    pub fn first_set(&self, machine: &mut Machine<'s>) -> Eval<Value> {
+        self.first.set.run(machine)
+    }
+
+    /// For a binder with one bound, whose set is known.
+    #[inline(always)]
+    pub fn each_of(
+        &self,
+        machine: &mut Machine<'s>,
+        set: Value,
+        mut visit: impl FnMut(&mut Machine<'s>, Value) -> Eval<ControlFlow<()>>,
+    ) -> Eval<bool> {
+        self.first.each(machine, set, &mut visit)
+    }
+
     #[inline(never)]
     fn each_nested<E: From<Fault>>(
         &self,
@@ -301,7 +316,7 @@ fn until<'s, const TRUTH: bool>(test: &Test<'s>, machine: &mut Machine<'s>) -> E
 }
 
 #[cold]
-fn no_witness<'s>(machine: &mut Machine<'s>, set: Value, site: &'s Site<'s>) -> Fault {
+pub(super) fn no_witness<'s>(machine: &mut Machine<'s>, set: Value, site: &'s Site<'s>) -> Fault {
     let message = format!("no element of {} satisfies this CHOOSE", machine.heap.brief(set));
     machine.fail(Error::new("no-witness", message), site)
 }

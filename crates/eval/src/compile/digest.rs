@@ -111,8 +111,10 @@ impl<'s> Compiler<'_, 's> {
         let code = compile(self);
         self.is_in_cell = false;
         Code::kept_in(slot, self.arena, move |machine| {
-            let value = code.run(machine)?;
-            machine.fill_cell(slot, table, offset, value);
+            let (suspicions, value) = (machine.suspicion.count, code.run(machine)?);
+            if machine.suspicion.count == suspicions {
+                machine.fill_cell(slot, table, offset, value);
+            }
             Ok(value)
         })
     }

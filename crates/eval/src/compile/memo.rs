@@ -53,9 +53,9 @@ impl<'s, const N: usize> Memoised<'s, N> {
 
     #[inline(never)]
     fn miss(&self, machine: &mut Machine<'s>, key: [Value; N]) -> Eval<Value> {
-        let before = machine.heap.work;
+        let (before, suspicions) = (machine.heap.work, machine.suspicion.count);
         let result = self.code.run(machine)?;
-        if !key.contains(&Value::NONE) {
+        if !key.contains(&Value::NONE) && machine.suspicion.count == suspicions {
             let table = &mut machine.memos[self.table];
             let gain = table.note_work(machine.heap.work.wrapping_sub(before), self.look_up).div_ceil(self.look_up);
             let start = table.claim(&key, Rows { stride: N + 1, gain }, &mut machine.memo_budget);

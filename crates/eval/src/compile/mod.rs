@@ -11,17 +11,19 @@ mod count;
 mod digest;
 mod except;
 mod facts;
+mod hidden;
 mod memo;
 mod next;
 mod screen;
 mod straight;
+mod suspects;
 mod value;
 
 use std::rc::Rc;
 use std::sync::OnceLock;
 
 use bumpalo::Bump;
-use primed_value::{Value, with_stack};
+use primed_value::{Members, Value, with_stack};
 use rustc_hash::FxHashMap;
 
 pub use self::action::Target;
@@ -45,6 +47,7 @@ pub struct Compiled<'s> {
     code: Codes<'s>,
     strict_params: FxHashMap<RoutineId, Vec<bool>>,
     pub needs: Needs,
+    pub members: Option<Members<'s>>,
 }
 
 #[derive(Default)]
@@ -75,6 +78,8 @@ pub struct Compiler<'a, 's> {
     is_nested: bool,
     draft: Option<digest::Draft<'s>>,
     is_in_cell: bool,
+    /// Of a symmetry that is being verified.
+    members: Option<Members<'s>>,
     /// Guards that are known to hold wherever the action being compiled runs.
     assumed: rustc_hash::FxHashSet<NodeId>,
 }
@@ -88,6 +93,7 @@ impl<'a, 's> Compiler<'a, 's> {
         arena: &'s Bump,
     ) -> Self {
         compiled.analysis.extend(program);
+        let compiled_members = compiled.members;
         let (runtime, layout, shortcuts) = (&*machine.runtime, machine.layout, machine.shortcuts);
         Self {
             program,
@@ -101,6 +107,7 @@ impl<'a, 's> Compiler<'a, 's> {
             is_nested: false,
             draft: None,
             is_in_cell: false,
+            members: compiled_members,
             assumed: Default::default(),
         }
     }

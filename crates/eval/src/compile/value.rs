@@ -10,6 +10,9 @@ use crate::natives::{Native, Parts, language};
 impl<'s> Compiler<'_, 's> {
     pub(super) fn value_of(&mut self, node: NodeId) -> Code<'s> {
         let program = self.program;
+        if let Some(code) = self.watched_choice(node) {
+            return code;
+        }
         match &program[node].kind {
             Kind::Const(value) => Code::slot(self.constant_slot(*value)),
             Kind::Var(var) => self.variable(*var, node),
@@ -142,7 +145,11 @@ impl<'s> Compiler<'_, 's> {
         let Kind::Native(inner, parts, _) = &program[left].kind else { return None };
         let is_fusable =
             *inner == &language::INDEX && [&language::INDEX, &language::EQUAL, &language::NOT_EQUAL].contains(&native);
-        if !is_fusable || !self.shortcuts.specialise || self.cell_variable(left).is_some() || self.facts(left).cost > 20
+        if !is_fusable
+            || !self.shortcuts.specialise
+            || self.cell_variable(left).is_some()
+            || self.facts(left).cost > 20
+            || matches!(program[parts[0]].kind, Kind::Bind(..))
         {
             return None;
         }
@@ -165,7 +172,7 @@ impl<'s> Compiler<'_, 's> {
     }
 
     fn native(&mut self, native: &Native, args: &[NodeId], lambdas: &[Lambda], node: NodeId) -> Code<'s> {
-        let args: Vec<_> = args.iter().map(|&arg| self.value(arg)).collect();
+        let args: Vec<_> = args.iter().map(|&arg| self.watched_argument(native, lambdas, arg, node)).collect();
         let operators = self.slice(lambdas, |this, lambda| Callback {
             params: this.slice(&lambda.params, |_, slot| slot.index),
             body: this.value(lambda.body),

@@ -51,6 +51,10 @@ impl<'s> Lowerer<'s> {
     ) -> Result<NodeId, Error> {
         Ok(match binding {
             Binding::Value(value) | Binding::Generic(value) => self.constant(*value, expr, at),
+            Binding::Asymmetric(value) => {
+                let constant = self.constant(*value, expr, at);
+                self.add(Kind::Native(&language::ASYMMETRIC, vec![constant], Vec::new()), expr, at)
+            }
             Binding::Local(slot) => self.add(Kind::Local(*slot), expr, at),
             Binding::Param { slot, mode, .. } if *mode == at.mode => self.add(Kind::Param(*slot), expr, at),
             Binding::Constant(slot) => self.add(Kind::Param(*slot), expr, at),
@@ -410,7 +414,8 @@ impl<'s> Lowerer<'s> {
         let heap = &mut self.machine.heap;
         let mut pairs = rows.iter().map(|(key, value)| Ok((heap.tuple(key)?, *value))).collect::<Result<_, Error>>()?;
         let table = heap.function_of_pairs(&mut pairs)?;
-        let args = vec![self.constant(table, expr, at), self.native(&language::TUPLE, args, expr, at)];
+        let table = self.named_value(table);
+        let args = vec![self.lower_binding(&table, expr, at)?, self.native(&language::TUPLE, args, expr, at)];
         Ok(self.native(&language::INDEX, args, expr, at))
     }
 }

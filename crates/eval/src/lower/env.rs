@@ -63,6 +63,8 @@ pub enum Binding<'s> {
     },
     /// A routine's parameter that has one value in every mode.
     Constant(Slot),
+    /// A constant's value that a symmetry does not leave alone.
+    Asymmetric(Value),
     /// An expression passed by name.
     Name(ExprId, Env<'s>, Deferred<'s>),
     Operator(Symbol, Env<'s>),

@@ -47,7 +47,11 @@ impl<'s> Lowerer<'s> {
         let is_large = |&value: &Value| {
             !heap.is_settled(value) && symbolic::size_bound(heap, value).is_none_or(|size| size > LARGEST_FOLDED_SET)
         };
-        if !is_foldable || !self.machine.shortcuts.specialise || !native.is_constructor && values.iter().any(is_large) {
+        if !is_foldable
+            || self.symmetry.is_some() && native.shows_order()
+            || !self.machine.shortcuts.specialise
+            || !native.is_constructor && values.iter().any(is_large)
+        {
             return None;
         }
         let args: Vec<_> = (0..values.len() as u32)

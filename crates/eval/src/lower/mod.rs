@@ -15,7 +15,7 @@ mod universe;
 
 use bumpalo::Bump;
 use primed_resolve::{DeclId, DefId, ExprId, ExprKind, Level, ParamId, Spec};
-use primed_value::{Error, Value, with_stack};
+use primed_value::{Error, Symmetry, Value, with_stack};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use binders::all_bindings;
@@ -93,6 +93,8 @@ pub struct Lowerer<'s> {
     pub meanings: Meanings<'s>,
     /// Definitions that were evaluated before the search.
     pub evaluated: FxHashMap<DefId, Value>,
+    /// A symmetry that is being verified, and for each constant whether it tells the members apart.
+    symmetry: Option<(Symmetry, FxHashMap<Value, Option<bool>>)>,
     pub curiosity: reflection::Curiosity,
     /// While present, parameters that have values are read from these slots instead, so that the code serves any.
     generalised: Option<FxHashMap<ParamId, Slot>>,
@@ -129,6 +131,7 @@ impl<'s> Lowerer<'s> {
             machine,
             meanings,
             evaluated: FxHashMap::default(),
+            symmetry: None,
             curiosity: reflection::Curiosity::default(),
             generalised: None,
             arena,

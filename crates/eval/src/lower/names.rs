@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use primed_resolve::{Builtin, DeclId, DefId, ExprId, ExprKind, Symbol};
-use primed_value::{Error, Value};
+use primed_value::{Error, Symmetry, Value};
 
 use super::env::{Binding, Deferred, Entries, Env, Replacement, Scope};
 use super::{Context, Lowerer, Term};
@@ -44,7 +44,7 @@ impl<'s> Lowerer<'s> {
         match (binding, meaning.cloned(), symbol) {
             (Some(Binding::Operator(symbol, env)), ..) => self.follow(*symbol, env, redirects),
             (Some(binding), ..) => Target::Bound(binding.clone()),
-            (_, Some(Meaning::Value(value)), _) => Target::Bound(Binding::Value(value)),
+            (_, Some(Meaning::Value(value)), _) => Target::Bound(self.named_value(value)),
             (_, Some(Meaning::Table(rows)), _) => Target::Table(rows),
             (_, Some(Meaning::Native(native)), _) => Target::Native(native),
             (_, Some(Meaning::Redirect(symbol)), _) if redirects < MOST_REDIRECTS => {
@@ -56,12 +56,30 @@ impl<'s> Lowerer<'s> {
         }
     }
 
+    /// From now on, code raises suspicion where it may break this symmetry.
+    pub fn watch(&mut self, symmetry: Symmetry) {
+        self.symmetry = Some((symmetry, Default::default()));
+        self.forget_lowered();
+    }
+
+    fn is_symmetric(&mut self, value: Value) -> Option<bool> {
+        let Some((symmetry, known)) = &mut self.symmetry else { return Some(true) };
+        *known.entry(value).or_insert_with(|| symmetry.leaves_alone(&self.machine.heap, value))
+    }
+
+    pub(super) fn named_value(&mut self, value: Value) -> Binding<'s> {
+        if self.is_symmetric(value) == Some(true) { Binding::Value(value) } else { Binding::Asymmetric(value) }
+    }
+
     fn def_target(&mut self, def: DefId, env: &Env<'s>) -> Target<'s> {
         let definition = &self.spec[def];
         if !definition.is_nested {
             let depends_on_instance = env.is_instantiated() && self.outline(definition.body).has_declarations;
-            return match self.evaluated.get(&def) {
-                Some(&value) if !depends_on_instance => Target::Bound(Binding::Value(value)),
+            return match self.evaluated.get(&def).copied() {
+                // Code inside a value was compiled before there was a symmetry to watch for.
+                Some(value) if !depends_on_instance && self.is_symmetric(value).is_some() => {
+                    Target::Bound(self.named_value(value))
+                }
                 _ => Target::Def(def, env.without_locals()),
             };
         }

@@ -57,7 +57,10 @@ pub struct Guard<'s> {
 impl<'s> Guard<'s> {
     fn judge(&self, machine: &mut Machine<'s>) -> Option<bool> {
         self.setup.iter().for_each(|&(slot, value)| machine.slots[slot as usize] = value);
-        machine.in_frame(0, |machine| machine.speculate(self.verdict))?.as_bool()
+        let before = machine.suspicion.count;
+        let verdict = machine.in_frame(0, |machine| machine.speculate(self.verdict))?.as_bool();
+        // A guard under suspicion is left to be evaluated in its place.
+        verdict.filter(|_| machine.suspicion.count == before)
     }
 }
 

@@ -5,6 +5,7 @@ mod code;
 mod digest;
 mod layout;
 mod memo;
+mod suspicion;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
@@ -16,6 +17,7 @@ pub use self::code::{Act, Callback, Code, Done, Eval, Fault, Flow, Frame, Halt, 
 pub use self::digest::{ACTIONS_PER_WORD, BLOCK, Digest, Guard, Screen, Sieve, Variable};
 pub use self::layout::{Bit, Layout};
 pub use self::memo::{Memo, Rows};
+pub use self::suspicion::Suspicion;
 use crate::ir::{Bank, Site, Step};
 use crate::natives::reflection::Landmarks;
 use crate::natives::{Effects, NOT_ALLOWED, Situation};
@@ -118,6 +120,7 @@ pub struct Machine<'s> {
     /// The action that is running.
     pub action: u32,
     pub situation: Situation,
+    pub suspicion: Suspicion,
     pub layout: Layout,
     pub shortcuts: Shortcuts,
     pub runtime: Arc<Runtime<'s>>,
@@ -151,6 +154,7 @@ impl<'s> Machine<'s> {
             layout,
             shortcuts,
             runtime,
+            suspicion: Suspicion::default(),
             failure: None,
             banks_in_use: 0,
             is_speculating: false,
@@ -401,7 +405,10 @@ impl<'s> Host<'s> for Machine<'s> {
 
     fn invoke(&mut self, items: &[Value], argument: Value) -> primed_value::Result<Value> {
         let closure = self.runtime.closures.read().unwrap_or_else(PoisonError::into_inner)[items[0].as_count()];
-        Ok(closure.invoke(self, &items[1..], argument)?)
+        // The heap keeps what it learns from this.
+        let (before, result) = (self.suspicion.count, closure.invoke(self, &items[1..], argument));
+        self.suspicion.last_if_raised(before);
+        Ok(result?)
     }
 }
 

@@ -8,6 +8,7 @@ use primed_value::Value;
 use super::actions::Action;
 use super::builder::{Builder, Named};
 use super::formulas::{Check, Part};
+use super::inspect::Muted;
 use super::labelling::conditions_by_action;
 use super::temporal::{Atoms, Translator};
 use super::{ActionLabel, CheckName, Constraint, Digests, Model, Options};
@@ -21,6 +22,7 @@ use crate::{Error, Warning};
 impl<'s> Builder<'s> {
     pub fn assemble(&mut self, config: &Config, options: &Options) -> Result<Model<'s>, Error> {
         let spec = self.spec;
+        let symmetry = self.declared_symmetry(config, options.as_tlc)?;
         let formulas = self.formulas(config)?;
         let groups = self.landmark_groups(config, &formulas);
         let initial = formulas.initial.iter().map(|part| self.lower(part, Mode::INITIAL)).collect();
@@ -77,7 +79,11 @@ impl<'s> Builder<'s> {
                 (it.body, self.lowerer.lower_root(&Term { expr: it.body, env: Env::default() }, None, Mode::CONSTANT))
             })
             .collect();
-        let (identity, view) = self.identity(config, temporal.is_none() || options.as_tlc)?;
+        // What was evaluated while the spec was taken apart is built into the code of every state.
+        let mut suspicion = self.lowerer.machine.suspicion;
+        suspicion.last_if_raised(0);
+        let is_hidden = self.hidden_variables(config)?;
+        let (identity, view) = self.identity(config, symmetry.filter(|_| temporal.is_none() || options.as_tlc))?;
         if let (Some(_), Some(symmetry)) = (&temporal, &config.symmetry) {
             self.warn(if options.as_tlc {
                 Warning::LivenessWithSymmetry
@@ -94,16 +100,29 @@ impl<'s> Builder<'s> {
         }
 
         let checks = [&invariants, &initial_properties, &action_properties].into_iter().flatten().map(|check| check.1);
+        let checks: Vec<_> = checks.chain(constraints.iter().chain(&action_constraints).copied()).collect();
         let steps = actions.iter().map(|action| action.0).chain(initial).chain(view);
-        let searched: Vec<_> =
-            steps.chain(checks).chain(constraints.iter().chain(&action_constraints).copied()).collect();
+        let searched: Vec<_> = steps.chain(checks.iter().copied()).collect();
         let (names, machine) = (self.names, &self.lowerer.machine);
         let (runtime, layout, shortcuts) = (machine.runtime.clone(), machine.layout, machine.shortcuts);
+        let muted = self.arena.alloc(Muted(runtime.listener));
         let mut compiler = self.compiler();
+        let (mut matters, watches_view) = (vec![false; is_hidden.len()], !options.as_tlc && is_hidden.contains(&true));
+        let mut hidden_invariants = invariants.clone();
+        hidden_invariants.retain(|check| {
+            watches_view && compiler.facts(check.1).vars().any(|var| is_hidden.get(var.index as usize) == Some(&true))
+        });
+        if watches_view {
+            checks.iter().for_each(|&check| compiler.note_hidden_reads(check, &is_hidden, &mut matters));
+            actions.iter().for_each(|action| compiler.note_hidden_influence(action.0, &is_hidden, &mut matters));
+        }
         let mut purity = searched.into_iter().map(|node| compiler.facts(node).purity).max().unwrap_or_default();
         let (atoms, of_atoms) = compiler.with_digest(|compiler| {
             atoms.map(|node| {
                 purity = purity.max(compiler.facts(node).purity);
+                if watches_view {
+                    compiler.note_hidden_reads(node, &is_hidden, &mut matters);
+                }
                 compiler.test(node)
             })
         });
@@ -112,9 +131,14 @@ impl<'s> Builder<'s> {
         }
         let (next, of_next) =
             compiler.with_digest(|compiler| (!actions.is_empty()).then(|| compiler.actions(&actions)));
-        let (invariants, of_invariants) = compiler.with_digest(|compiler| tests(compiler, invariants));
+        let ([invariants, hidden_invariants], of_invariants) =
+            compiler.with_digest(|compiler| [invariants, hidden_invariants].map(|checks| tests(compiler, checks)));
         let (action_properties, of_steps) = compiler.with_digest(|compiler| tests(compiler, action_properties));
         Ok(Model {
+            suspicion,
+            muted,
+            hidden_invariants,
+            hidden: names.iter().zip(matters).filter(|pair| pair.1).map(|pair| *pair.0).collect(),
             runtime,
             layout,
             shortcuts,

@@ -183,7 +183,7 @@ impl<'s> Builder<'s> {
             Error::configuration("unfit-name", name.span, format!("`{}` cannot be {role}: {why}", name.text))
         };
         match self.lowerer.target(symbol, &Env::default()) {
-            Target::Bound(Binding::Value(value)) => Ok(Named::Value(value)),
+            Target::Bound(Binding::Value(value) | Binding::Asymmetric(value)) => Ok(Named::Value(value)),
             Target::Def(def, env) if self.spec[def].params.is_empty() => {
                 Ok(Named::Def(def, Term { expr: self.spec[def].body, env }))
             }

@@ -259,7 +259,7 @@ impl<'s> Builder<'s> {
     }
 
     /// For each component of a tuple, the variable that it is, if it is one.
-    fn variables_among(&mut self, tuple: Term<'s>) -> Vec<Option<primed_resolve::DeclId>> {
+    pub fn variables_among(&mut self, tuple: Term<'s>) -> Vec<Option<primed_resolve::DeclId>> {
         let mut parts = Vec::new();
         self.lowerer.components(tuple, None, &mut parts);
         let variable = |Term { expr, env }| match self.spec[expr].kind {

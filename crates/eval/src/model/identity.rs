@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use primed_resolve::{Builtin, ExprId, ExprKind, Symbol};
 use primed_syntax::config::{Config, Name, Replacement};
-use primed_value::{Heap, Items, Symmetry, Value, symbolic};
+use primed_value::{Heap, Items, Members, Symmetry, Value, symbolic};
 
 use super::Worker;
 use super::builder::{Builder, Named};
@@ -38,10 +38,38 @@ pub struct Identity<'s> {
 }
 
 impl<'s> Builder<'s> {
+    /// The declared symmetry, if it has any effect. Unless `as_tlc`, all code from now on watches for what breaks it.
+    pub fn declared_symmetry(&mut self, config: &Config, as_tlc: bool) -> Result<Option<Symmetry>, Error> {
+        let Some(name) = &config.symmetry else { return Ok(None) };
+        let symmetry = Some(self.symmetry(name)?).filter(|symmetry| symmetry.order() > 1);
+        if let (Some(symmetry), false) = (&symmetry, as_tlc) {
+            self.compiled.members = Some(Members(self.arena.alloc_slice_copy(symmetry.members())));
+            self.lowerer.watch(symmetry.clone());
+        }
+        Ok(symmetry)
+    }
+
+    /// For each variable, whether the VIEW might hide it. None is, without a VIEW.
+    pub fn hidden_variables(&mut self, config: &Config) -> Result<Vec<bool>, Error> {
+        let shown = match config.view.as_ref().map(|name| self.named(name, "the view")).transpose()? {
+            None => return Ok(vec![false; self.spec.variables.len()]),
+            Some(Named::Def(_, term)) => self.variables_among(term),
+            Some(Named::Value(_)) => Vec::new(),
+        };
+        Ok(self.spec.variables.iter().map(|&variable| !shown.contains(&Some(variable))).collect())
+    }
+
     /// Also gives the node of a view that must be evaluated.
-    pub fn identity(&mut self, config: &Config, uses_symmetry: bool) -> Result<(Identity<'s>, Option<NodeId>), Error> {
-        let symmetry = config.symmetry.as_ref().map(|name| self.symmetry(name, config)).transpose()?;
-        let symmetry = symmetry.filter(|symmetry| uses_symmetry && symmetry.order() > 1);
+    pub fn identity(
+        &mut self,
+        config: &Config,
+        symmetry: Option<Symmetry>,
+    ) -> Result<(Identity<'s>, Option<NodeId>), Error> {
+        if let Some(Ok(Symbol::Def(def))) =
+            config.symmetry.as_ref().map(|name| lookup(&self.spec[self.spec.root], name))
+        {
+            self.warn_of_small_sets(self.spec[def].body, config);
+        }
         let (view, node) = match &config.view {
             None => (View::Whole, None),
             Some(name) => self.view(name)?,
@@ -54,14 +82,11 @@ impl<'s> Builder<'s> {
         ))
     }
 
-    fn symmetry(&mut self, name: &Name, config: &Config) -> Result<Symmetry, Error> {
+    fn symmetry(&mut self, name: &Name) -> Result<Symmetry, Error> {
         let set = match self.named(name, "the symmetry")? {
             Named::Value(set) => set,
             Named::Def(def, term) => self.evaluate(&term, Some(&self.spec[def].name))?,
         };
-        if let Ok(Symbol::Def(def)) = lookup(&self.spec[self.spec.root], name) {
-            self.warn_of_small_sets(self.spec[def].body, config);
-        }
         let machine = &mut self.lowerer.machine;
         let generators = symbolic::settle(machine, set).and_then(|set| symbolic::elements(machine, set));
         generators
@@ -136,6 +161,15 @@ impl Worker<'_, '_> {
 }
 
 impl<'s> Identity<'s> {
+    pub fn symmetry(&self) -> Option<&Symmetry> {
+        self.symmetry.as_ref()
+    }
+
+    /// From now on, fingerprints are of whole states.
+    pub fn drop_view(&mut self) {
+        (self.view, self.order) = (View::Whole, Arc::default());
+    }
+
     /// Notes the state in the current bank, from which most of its successors' fingerprints follow.
     #[inline]
     pub fn begin(&mut self, machine: &Machine<'s>) {

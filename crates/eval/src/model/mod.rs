@@ -9,6 +9,7 @@ mod identity;
 pub mod inspect;
 mod labelling;
 mod landmarks;
+mod orbits;
 mod postconditions;
 mod temporal;
 mod worker;
@@ -23,12 +24,13 @@ use primed_syntax::config::Config;
 use primed_value::{Store, StoreOptions, Value};
 
 use self::identity::Identity;
+pub use self::orbits::SYMMETRY_FAILS;
 use self::postconditions::Postcondition;
 pub use self::postconditions::Unmet;
 use self::temporal::Atoms;
 pub use self::worker::Worker;
 use crate::compile::Next;
-use crate::machine::{Act, Bit, Code, Digest, Layout, Machine, Needs, Runtime, Test};
+use crate::machine::{Act, Bit, Code, Digest, Layout, Machine, Needs, Runtime, Suspicion, Test};
 use crate::{Error, Listener, Shortcuts};
 
 // The random streams of what is evaluated outside the search.
@@ -135,6 +137,12 @@ pub struct Model<'s> {
     reads_successors: bool,
     conditions_by_action: Vec<Vec<usize>>,
     identity: Identity<'s>,
+    /// What each machine starts with.
+    suspicion: Suspicion,
+    muted: &'s dyn Listener,
+    /// Those that read what the VIEW hides, and so are checked on every arrival.
+    hidden_invariants: Vec<(CheckId, Test<'s>)>,
+    hidden: Vec<&'s str>,
     alias: Option<(Code<'s>, Vec<Value>)>,
 }
 
@@ -153,6 +161,7 @@ impl<'s> Model<'s> {
     fn machine(&self) -> Machine<'s> {
         let mut machine = Machine::new(self.runtime.clone(), self.layout, self.shortcuts);
         machine.reserve(self.root_frame, &self.needs);
+        machine.suspicion = self.suspicion;
         machine
     }
 
@@ -173,6 +182,11 @@ impl<'s> Model<'s> {
     /// In the order of a state's words.
     pub fn variables(&self) -> &'s [&'s str] {
         &self.names[..self.layout.variables]
+    }
+
+    /// The variables that the VIEW hides, although they can affect what is checked.
+    pub fn hidden_influences(&self) -> &[&'s str] {
+        &self.hidden
     }
 
     pub fn has_fairness(&self) -> bool {
@@ -219,6 +233,10 @@ impl<'s> primed_search::Model for Model<'s> {
 
     fn has_effects(&self) -> bool {
         self.has_effects
+    }
+
+    fn checks_seen_states(&self) -> bool {
+        !self.hidden_invariants.is_empty()
     }
 
     fn checks_steps(&self) -> bool {

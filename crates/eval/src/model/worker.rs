@@ -9,6 +9,7 @@ use primed_value::Value;
 
 use super::identity::Identity;
 use super::labelling::{Expansion, Labels};
+use super::orbits::Question;
 use super::{Constraint, Model};
 use crate::compile::Next;
 use crate::ir::{Bank, Step, Var};
@@ -19,13 +20,21 @@ use crate::{Error, ErrorKind};
 pub struct Worker<'m, 's> {
     pub(super) model: &'m Model<'s>,
     pub(super) machine: Machine<'s>,
-    identity: Identity<'s>,
+    pub(super) identity: Identity<'s>,
+    /// Evaluates the images of a state, to verify a symmetry.
+    pub(super) mirror: Option<Box<Self>>,
     pub(super) expansion: Expansion,
 }
 
 impl<'m, 's> Worker<'m, 's> {
     pub(super) fn new(model: &'m Model<'s>) -> Self {
-        Self { model, machine: model.machine(), identity: model.identity.clone(), expansion: Expansion::default() }
+        Self {
+            model,
+            machine: model.machine(),
+            identity: model.identity.clone(),
+            mirror: None,
+            expansion: Expansion::default(),
+        }
     }
 
     /// Gets ready to run Next, or some of its actions.
@@ -50,7 +59,7 @@ impl<'m, 's> Worker<'m, 's> {
         action_constraints: &[Test<'s>],
         sink: &mut impl Sink<Value>,
     ) -> Result<(), Error> {
-        let Self { model, machine, identity, expansion } = self;
+        let Self { model, machine, identity, expansion, .. } = self;
         expansion.actions.clear();
         expansion.states.clear();
         machine.begin(Step { from: Bank::CURRENT, to: Bank::NEXT });
@@ -105,6 +114,18 @@ impl<'m, 's> Worker<'m, 's> {
             Err(Halt::Failed) => Err(machine.take_error()),
             _ => cut_short.map_or(Ok(()), Err),
         }
+    }
+
+    /// A violation is real whatever the symmetry.
+    #[inline]
+    fn verified(
+        &mut self,
+        checks: &[(CheckId, Test<'s>)],
+        question: Question,
+        states: [&[Value]; 2],
+    ) -> Result<Option<CheckId>, Error> {
+        let violated = self.first_violated(checks)?;
+        violated.map_or_else(|| self.verify_symmetry(question, states), |_| Ok(())).map(|()| violated)
     }
 
     #[inline]
@@ -221,7 +242,8 @@ impl<'s> primed_search::Worker for Worker<'_, 's> {
 
     fn successors(&mut self, from: &[Value], sink: &mut impl Sink<Value>) -> Result<(), Error> {
         let next = self.start_from(from)?;
-        self.produce(|machine, done| next.all.run(machine, done), &self.model.action_constraints, sink)
+        self.produce(|machine, done| next.all.run(machine, done), &self.model.action_constraints, sink)?;
+        self.verify_symmetry(Question::Successors, [from, &[]])
     }
 
     fn successors_of_first(
@@ -252,19 +274,25 @@ impl<'s> primed_search::Worker for Worker<'_, 's> {
     fn check_state(&mut self, state: &[Value]) -> Result<Option<CheckId>, Error> {
         self.machine.load(Bank::CURRENT, state);
         self.model.digests.invariants.load(&mut self.machine);
-        self.first_violated(&self.model.invariants)
+        self.verified(&self.model.invariants, Question::Invariants, [state, &[]])
+    }
+
+    fn check_seen_state(&mut self, state: &[Value]) -> Result<Option<CheckId>, Error> {
+        self.machine.load(Bank::CURRENT, state);
+        self.model.digests.invariants.load(&mut self.machine);
+        self.verified(&self.model.hidden_invariants, Question::Invariants, [state, &[]])
     }
 
     fn check_initial(&mut self, state: &[Value]) -> Result<Option<CheckId>, Error> {
         self.machine.load(Bank::CURRENT, state);
-        self.first_violated(&self.model.initial_properties)
+        self.verified(&self.model.initial_properties, Question::InitialProperties, [state, &[]])
     }
 
     fn check_step(&mut self, from: &[Value], to: &[Value]) -> Result<Option<CheckId>, Error> {
         self.machine.load(Bank::CURRENT, from);
         self.machine.load(Bank::NEXT, to);
         self.model.digests.action_properties.load(&mut self.machine);
-        self.first_violated(&self.model.action_properties)
+        self.verified(&self.model.action_properties, Question::Step, [from, to])
     }
 
     fn label(

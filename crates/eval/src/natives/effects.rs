@@ -39,7 +39,7 @@ impl Effects {
 }
 
 /// Where one thread stands.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Situation {
     /// Of the current state, from 1; 0 while there is none.
     pub level: u32,

@@ -25,6 +25,16 @@ pub static IS_AMONG: Native = native!("\\subseteq", |m, set, universe| {
 })
 .predicate();
 
+/// A constant that tells the members of a symmetry set apart. It is never folded.
+pub static ASYMMETRIC: Native = Native::new("", 1, |super::Parts { arena, args, site, .. }| {
+    let constant = args[0];
+    crate::machine::Code::new(arena, move |machine| {
+        machine.suspicion.raise((site.span, "singles out some members"));
+        constant.run(machine)
+    })
+})
+.cost(1);
+
 pub static CUP: Native = native!("\\cup", |m, a, b| symbolic::cup(m, a, b)).constructor();
 pub static CAP: Native = native!("\\cap", |m, a, b| symbolic::cap(m, a, b)).constructor();
 pub static MINUS: Native = native!("\\", |m, a, b| symbolic::minus(m, a, b)).constructor();

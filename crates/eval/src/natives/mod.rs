@@ -106,6 +106,27 @@ impl Native {
         Self { name, arity, level, purity, cost: 6, is_predicate: false, is_constructor: false, build }
     }
 
+    /// Whether the order or the names of the model values in its arguments can show in its result.
+    pub fn shows_order(&self) -> bool {
+        const NAMES: [&str; 14] = [
+            "ToString",
+            "TLCFP",
+            "ToJson",
+            "ToJsonArray",
+            "ToJsonObject",
+            "SetToSeq",
+            "AntiFunction",
+            "CausalOrder",
+            "FoldSet",
+            "FoldFunction",
+            "FoldFunctionOnSet",
+            "FoldBag",
+            "ApaFoldSet",
+            "DotDiGraph",
+        ];
+        NAMES.contains(&self.name)
+    }
+
     const fn cost(self, cost: u32) -> Self {
         Self { cost, ..self }
     }

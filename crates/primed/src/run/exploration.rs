@@ -13,8 +13,8 @@ use primed_search::{
     self as search, Arrival, Audience, Counts, Coverage, Failure, Interest, Model as _, Observer, Outcome, Position,
     Step, Strategy, Verdict,
 };
-use primed_syntax::Diagnostic;
 use primed_syntax::config::Config;
+use primed_syntax::{Diagnostic, Severity};
 use primed_value::Value;
 
 use super::conclusion::{self, Closing};
@@ -53,6 +53,7 @@ pub struct Exploration<'a, 'r> {
     earlier: Earlier,
     growth: Growth,
     held_warnings: Vec<Diagnostic>,
+    pub is_symmetry_false: bool,
 }
 
 #[derive(Default)]
@@ -75,11 +76,12 @@ impl<'a, 'r> Exploration<'a, 'r> {
             earlier: Earlier::default(),
             growth: Growth::default(),
             held_warnings: Vec::new(),
+            is_symmetry_false: false,
         }
     }
 
     pub fn has_begun(&self) -> bool {
-        self.earlier.behaviours > 0
+        self.earlier.behaviours > 0 || self.is_symmetry_false
     }
 
     /// Continues if it needs a new model in a new workspace.
@@ -111,6 +113,15 @@ impl<'a, 'r> Exploration<'a, 'r> {
         if show.has_failed && !matches!(outcome.verdict, Verdict::Failed(_)) {
             return Break(());
         }
+        if let Verdict::Failed(Failure { fault: search::Fault::Error { error, .. }, .. }) = &outcome.verdict
+            && error.diagnostic.code == eval::SYMMETRY_FAILS
+        {
+            let warning = Diagnostic { severity: Severity::Warning, ..error.diagnostic.clone() };
+            self.narrator
+                .diagnose(warning.with_help("the search starts again without it; `--as-tlc` keeps it, as TLC does"));
+            self.is_symmetry_false = true;
+            return Continue(());
+        }
         if show.is_full {
             self.earlier.generated += outcome.counts.generated - outcome.coverage.initial().generated;
             self.earlier.behaviours += outcome.behaviours;
@@ -123,6 +134,13 @@ impl<'a, 'r> Exploration<'a, 'r> {
         self.conclude((model, inspector), settings.strategy, outcome);
         self.release_warnings();
         if self.narrator.journal.has_passed() {
+            if let (Some(view), hidden @ [_, ..]) = (&self.config.view, model.hidden_influences()) {
+                let message = format!(
+                    "the pass holds only under this VIEW: it hides {}, which can affect what is checked",
+                    hidden.join(", ")
+                );
+                self.narrator.diagnose(Diagnostic::warning("view-hides", view.span, message));
+            }
             self.narrator.adviser().nothing_checked().into_iter().for_each(|warning| self.narrator.diagnose(warning));
         }
         Break(())

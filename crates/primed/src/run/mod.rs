@@ -137,7 +137,9 @@ fn explore(
     let seed =
         if let Strategy::Simulation(simulation) = options.modes.strategy { simulation.seed } else { options.seed };
     let settings = primed_eval::Options { shortcuts: options.shortcuts, seed, as_tlc: options.as_tlc };
-    let (model, mut inspector) = match Inspector::compile(&workspace, narrator.spec, config, &settings, narrator) {
+    let config =
+        Config { symmetry: config.symmetry.clone().filter(|_| !exploration.is_symmetry_false), ..config.clone() };
+    let (model, mut inspector) = match Inspector::compile(&workspace, narrator.spec, &config, &settings, narrator) {
         Ok(compiled) => compiled,
         Err(error) => {
             narrator.error(&error);
