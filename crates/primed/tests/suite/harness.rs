@@ -14,6 +14,8 @@ pub struct Outcome {
     /// Without the lines that tell of the clock or the host.
     pub stdout: String,
     pub stderr: String,
+    /// Without the notes on reductions, which get more exact with what the shortcuts know.
+    steady_stderr: String,
     /// The values that the spec printed, each on one line.
     pub printed: Vec<String>,
 }
@@ -45,8 +47,9 @@ pub fn run(check: &Check) -> Outcome {
     let plain = run_once(check, Shortcuts::NONE, 1);
     for (shortcuts, workers) in [(Shortcuts::ALL, 1), (Shortcuts::NONE, 4), (Shortcuts::ALL, 4)] {
         let other = run_once(check, shortcuts, workers);
-        let [plain, other] = [&plain, &other]
-            .map(|outcome| format!("exit {}\n{}{}", outcome.report.status.code(), outcome.stdout, outcome.stderr));
+        let [plain, other] = [&plain, &other].map(|outcome| {
+            format!("exit {}\n{}{}", outcome.report.status.code(), outcome.stdout, outcome.steady_stderr)
+        });
         assert!(
             plain == other,
             "{}\nWith no shortcuts and 1 worker:\n{plain}\nWith {shortcuts:?} and {workers}:\n{other}",
@@ -87,15 +90,22 @@ fn run_once(check: &Check, shortcuts: Shortcuts, workers: usize) -> Outcome {
     let mut check = check.clone();
     (check.options.shortcuts, check.options.workers) = (shortcuts, workers);
     let printer = Printer::new(Vec::new(), Style::default());
-    let mut recorder = Recorder { printer, stderr: String::new(), printed: Vec::new() };
+    let mut recorder = Recorder { printer, stderr: String::new(), steady_stderr: String::new(), printed: Vec::new() };
     let report = check.run_with(&mut recorder);
     let stdout = without_volatile_lines(&String::from_utf8(recorder.printer.into_inner()).unwrap());
-    Outcome { report, stdout, stderr: recorder.stderr, printed: recorder.printed }
+    Outcome {
+        report,
+        stdout,
+        stderr: recorder.stderr,
+        steady_stderr: recorder.steady_stderr,
+        printed: recorder.printed,
+    }
 }
 
 struct Recorder {
     printer: Printer<Vec<u8>>,
     stderr: String,
+    steady_stderr: String,
     printed: Vec<String>,
 }
 
@@ -108,6 +118,12 @@ impl Reporter for Recorder {
     }
 
     fn diagnostic(&mut self, diagnostic: &Diagnostic, sources: &Sources) {
-        self.stderr += &primed::render(diagnostic, sources, false);
+        let text = primed::render(diagnostic, sources, false);
+        self.stderr += &text;
+        match diagnostic.code {
+            "view-hides" => {}
+            "symmetry-fails" => self.steady_stderr += diagnostic.code,
+            _ => self.steady_stderr += &text,
+        }
     }
 }

@@ -17,6 +17,7 @@ mod modes;
 mod pluscal;
 mod random;
 mod recursion;
+mod reductions;
 mod repl;
 mod trace_files;
 mod tutorial;
