@@ -4,6 +4,7 @@ use primed_syntax::config::{Config, Name};
 use primed_syntax::{Diagnostic, FileId, Sources, Span, parse_config, parse_modules};
 
 use crate::Source;
+use crate::question::{Question, SUBJECT};
 
 /// What messages call the source of an amendment.
 pub(crate) const COMMAND_LINE: &str = "the command line";
@@ -18,6 +19,8 @@ pub struct Amendments {
     pub level_limit: Option<u32>,
     /// Each `Module!Operator`.
     pub postconditions: Vec<String>,
+    /// Asked in place of the configuration's checks.
+    pub question: Option<Question>,
 }
 
 impl Amendments {
@@ -39,7 +42,8 @@ impl Amendments {
 
     /// The root's text, with definitions added at the end of its module so that all else keeps its place.
     pub(crate) fn spec_text(&self, spec: &Source) -> String {
-        let definitions = [self.invariants(), self.postconditions(spec.module_name())].concat();
+        let asked = self.question.iter().filter_map(Question::expression).map(|body| (SUBJECT.into(), body.into()));
+        let definitions = [asked.collect(), self.invariants(), self.postconditions(spec.module_name())].concat();
         let mut text = spec.text.clone();
         if !definitions.is_empty()
             && let Ok(parsed) = parse_modules(FileId(0), &spec.text)

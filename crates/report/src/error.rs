@@ -79,6 +79,8 @@ pub enum Error {
     PostconditionFalse { name: String, location: Location },
     /// Likewise.
     PostconditionFailed { name: String, location: Location, reason: String },
+    /// The answer to a question that TLC cannot ask is no. The trace and the summary follow.
+    Refuted { names: Vec<String>, reason: String, status: ExitStatus },
     /// A warning that `-messagesAsErrors` lists. It ends the run.
     Escalated(Box<Warning>),
     /// Any other error. If it arose in the initial predicate, the expression stack and the summary follow; if in an
@@ -109,7 +111,7 @@ impl Error {
             Self::InvariantFailed { .. } => ExitStatus::InvariantEvaluation,
             Self::TemporalTautology => ExitStatus::TemporalEvaluation,
             Self::InitialStateIncomplete { .. } | Self::Escalated(_) => ExitStatus::Other,
-            Self::Other { status, .. } => *status,
+            Self::Refuted { status, .. } | Self::Other { status, .. } => *status,
         }
     }
 
@@ -126,7 +128,7 @@ impl Error {
             | Self::InvariantViolated { name }
             | Self::ActionPropertyViolated { name }
             | Self::PostconditionFalse { name, .. } => std::slice::from_ref(name),
-            Self::TemporalPropertiesViolated { names, .. } => names,
+            Self::TemporalPropertiesViolated { names, .. } | Self::Refuted { names, .. } => names,
             _ => &[],
         }
     }
@@ -173,7 +175,7 @@ impl Error {
                 (2404, format!("Postcondition {name} at {location} is false."))
             }
             Self::Escalated(warning) => warning.coded_text(),
-            Self::Other { reason, .. } => (GENERAL, reason.clone()),
+            Self::Refuted { reason, .. } | Self::Other { reason, .. } => (GENERAL, reason.clone()),
         };
         Severity::Error.message(code, text)
     }

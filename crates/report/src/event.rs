@@ -136,6 +136,10 @@ pub enum Event {
     ExpressionStack {
         locations: Vec<Location>,
     },
+    /// The answer to a question that TLC cannot ask is yes.
+    Answer {
+        text: String,
+    },
     /// What a pass does not cover. It is shown as a warning that nothing turns off. TLC has no such message.
     Caveat {
         text: String,
@@ -162,6 +166,7 @@ impl Event {
             Self::Finding(finding) if style.shows_findings => Message::Raw(finding.text()),
             Self::Finding(_) => Message::Silent,
             Self::ChecksumsDiffer { root, modules } => Message::Raw(Divergence::text(root, modules)),
+            Self::Answer { text } => plain(GENERAL, text),
             Self::Caveat { text } => Severity::Warning.message(GENERAL, text),
             Self::TraceWritten { path } => Message::Raw(quoted(&format!("CounterExample written: {path}"))),
             Self::ParsingFinished => for_tools(2219, "SANY finished."),

@@ -115,17 +115,26 @@ impl Value {
         })
     }
 
-    /// Whether TLC could have written this value as `json`. A set's elements may come in any order.
-    pub(crate) fn fits_tlc_json(&self, json: &Json) -> bool {
-        let field_fits = |name: &str, value: &Self| json.get(name).is_some_and(|field| value.fits_tlc_json(field));
+    /// Whether `json` may stand for this value: in TLC's form, ITF's or primed's. A set's elements may come in any order.
+    pub(crate) fn fits_json(&self, json: &Json) -> bool {
+        let field_fits = |name: &str, value: &Self| json.get(name).is_some_and(|field| value.fits_json(field));
+        if let Some((tag, content)) = json.as_object().filter(|it| it.len() == 1).and_then(|it| it.iter().next())
+            && let Some(fits) = self.fits_tagged(tag, content)
+        {
+            return fits;
+        }
         match (self, json) {
+            (Self::String(own) | Self::ModelValue(own), Json::String(text)) => own == text,
+            (Self::Sequence(own), Json::Object(fields)) => {
+                own.len() == fields.len() && own.iter().zip(1..).all(|(own, key)| field_fits(&key.to_string(), own))
+            }
             (Self::Set(elements), Json::Array(items)) => {
                 elements.len() == items.len()
-                    && elements.iter().all(|element| items.iter().any(|item| element.fits_tlc_json(item)))
-                    && items.iter().all(|item| elements.iter().any(|element| element.fits_tlc_json(item)))
+                    && elements.iter().all(|element| items.iter().any(|item| element.fits_json(item)))
+                    && items.iter().all(|item| elements.iter().any(|element| element.fits_json(item)))
             }
             (Self::Sequence(own), Json::Array(items)) => {
-                own.len() == items.len() && own.iter().zip(items).all(|(own, item)| own.fits_tlc_json(item))
+                own.len() == items.len() && own.iter().zip(items).all(|(own, item)| own.fits_json(item))
             }
             (Self::Record(own), Json::Object(fields)) => {
                 own.len() == fields.len() && own.iter().all(|(name, value)| field_fits(name, value))
@@ -135,6 +144,27 @@ impl Value {
             }
             _ => self.tlc_json() == *json,
         }
+    }
+
+    /// `None` if that is no tag.
+    fn fits_tagged(&self, tag: &str, content: &Json) -> Option<bool> {
+        Some(match tag {
+            "#bigint" => matches!(self, Self::Int(number) if *content == number.to_string()),
+            "#model" => matches!(self, Self::ModelValue(name) if content == name),
+            "#unserializable" => matches!(self, Self::Text(text) if content == text),
+            "#set" => matches!(self, Self::Set(_)) && self.fits_json(content),
+            "#tup" => matches!(self, Self::Sequence(_)) && self.fits_json(content),
+            "#map" => {
+                let pairs: Vec<_> = match self.clone() {
+                    Self::Sequence(items) => (1..).map(Self::Int).zip(items).collect(),
+                    Self::Record(fields) => fields.into_iter().map(|(name, it)| (Self::String(name), it)).collect(),
+                    Self::Function(pairs) => pairs,
+                    _ => return Some(false),
+                };
+                Self::Set(pairs.into_iter().map(|(key, it)| Self::Sequence(vec![key, it])).collect()).fits_json(content)
+            }
+            _ => return None,
+        })
     }
 }
 

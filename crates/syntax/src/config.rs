@@ -47,6 +47,8 @@ pub struct Config {
     pub init: Option<Name>,
     pub next: Option<Name>,
     pub specification: Option<Name>,
+    /// Takes the place of the initial predicate, even of a specification's. No keyword sets it.
+    pub start: Option<Name>,
     pub invariants: Vec<Name>,
     pub properties: Vec<Name>,
     pub constraints: Vec<Name>,

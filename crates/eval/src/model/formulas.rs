@@ -80,6 +80,10 @@ impl<'s> Builder<'s> {
             formulas.invariants.extend(self.invariant(name)?);
         }
         self.behaviour(config, &mut formulas)?;
+        if let Some(name) = &config.start {
+            let (def, term) = self.formula(name, "the initial predicate")?;
+            formulas.initial = vec![Part { term, def: Some(def) }];
+        }
         for name in &config.properties {
             let Some((def, term)) = self.condition(name, "a property")? else { continue };
             if self.spec[term.expr].level == Level::State {

@@ -89,7 +89,17 @@ pub fn tell<'s>(
     }
 }
 
-fn summarise(narrator: &Narrator<'_, '_>, closing: &Closing) {
+/// The trace and the summary of a failure that has been named.
+pub fn show(narrator: &Narrator<'_, '_>, model: &Model<'_>, steps: &[Step<Value>], closing: &Closing) {
+    if let Some(after_last) = steps.len().checked_sub(1) {
+        Telling { narrator, model, config: narrator.config, worker: model.worker(), steps, after_last, closing }
+            .trace();
+    }
+    summarise(narrator, closing);
+    narrator.journal.show_behaviour();
+}
+
+pub fn summarise(narrator: &Narrator<'_, '_>, closing: &Closing) {
     closing.summary.iter().for_each(|event| narrator.journal.say(event.clone()));
 }
 

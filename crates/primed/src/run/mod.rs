@@ -8,6 +8,7 @@ mod exploration;
 mod growth;
 mod journal;
 mod narrator;
+mod questions;
 mod replay;
 pub mod session;
 mod trace_files;
@@ -52,8 +53,12 @@ pub fn run(check: &Check, reporter: &mut dyn Reporter) -> Report {
         };
         narrator.warn_of_omissions();
         narrator.adviser().doubtful_values().into_iter().for_each(|warning| narrator.diagnose(warning));
-        let mut exploration = Exploration::new(&narrator, &check.options, &config);
-        while explore(check, &config, &narrator, &mut exploration).is_continue() {}
+        if let Some(question) = &check.options.amendments.question {
+            questions::answer(question, &narrator);
+        } else {
+            let mut exploration = Exploration::new(&narrator, &check.options, &config);
+            while explore(check, &config, &narrator, &mut exploration).is_continue() {}
+        }
     }
     trace_files::write(check, &journal);
     journal.finish(sources)
@@ -127,16 +132,8 @@ fn explore(
     exploration: &mut Exploration<'_, '_>,
 ) -> ControlFlow<()> {
     let (options, journal) = (&check.options, narrator.journal);
-    let workspace = match Workspace::new(options.store) {
-        Ok(workspace) => workspace,
-        Err(error) => {
-            journal.fail(Error::Other { reason: format!("cannot reserve memory: {error}"), status: ExitStatus::Other });
-            return Break(());
-        }
-    };
-    let seed =
-        if let Strategy::Simulation(simulation) = options.modes.strategy { simulation.seed } else { options.seed };
-    let settings = primed_eval::Options { shortcuts: options.shortcuts, seed, as_tlc: options.as_tlc };
+    let Some(workspace) = workspace(narrator) else { return Break(()) };
+    let settings = evaluation_settings(options);
     let config =
         Config { symmetry: config.symmetry.clone().filter(|_| !exploration.is_symmetry_false), ..config.clone() };
     let (model, mut inspector) = match Inspector::compile(&workspace, narrator.spec, &config, &settings, narrator) {
@@ -156,4 +153,15 @@ fn explore(
         return Break(());
     }
     exploration.run(&workspace, &model, &mut inspector)
+}
+
+fn workspace(narrator: &Narrator<'_, '_>) -> Option<Workspace> {
+    let failure = |error| Error::Other { reason: format!("cannot reserve memory: {error}"), status: ExitStatus::Other };
+    Workspace::new(narrator.options.store).map_err(|error| narrator.journal.fail(failure(error))).ok()
+}
+
+fn evaluation_settings(options: &crate::Options) -> primed_eval::Options {
+    let seed =
+        if let Strategy::Simulation(simulation) = options.modes.strategy { simulation.seed } else { options.seed };
+    primed_eval::Options { shortcuts: options.shortcuts, seed, as_tlc: options.as_tlc }
 }

@@ -15,6 +15,7 @@ mod mistakes;
 mod models;
 mod modes;
 mod pluscal;
+mod questions;
 mod random;
 mod recursion;
 mod reductions;

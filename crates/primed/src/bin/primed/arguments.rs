@@ -35,6 +35,8 @@ pub enum Command {
     Repl(crate::repl::ReplArguments),
     /// Write the TLA+ translation of a PlusCal algorithm into its module; exit 0 or 150
     Translate(crate::translate::Arguments),
+    /// Say whether a saved trace or a log is a behaviour of a spec
+    Replay(Box<crate::questions::ReplayArguments>),
     /// Create DIR/bin/java, through which tools that start TLC use primed
     SetupJava { dir: PathBuf },
 }
@@ -69,6 +71,8 @@ pub struct CheckArguments {
     pub reach: crate::reach::Reach,
     #[command(flatten)]
     pub output: Output,
+    #[command(flatten)]
+    pub questions: crate::questions::Questions,
 }
 
 #[derive(Args)]

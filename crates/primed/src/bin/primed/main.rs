@@ -4,6 +4,7 @@ mod arguments;
 mod init;
 mod java;
 mod modes;
+mod questions;
 mod reach;
 mod repl;
 mod stopping;
@@ -37,6 +38,7 @@ fn run(words: Vec<OsString>) -> ExitStatus {
         Some(Command::Eval(arguments)) => repl::eval(&arguments),
         Some(Command::Repl(arguments)) => repl::repl(&arguments),
         Some(Command::Translate(arguments)) => translate::run(&arguments),
+        Some(Command::Replay(arguments)) => check(&arguments.into_check()),
         Some(Command::SetupJava { dir }) => java::setup(&dir).map(|()| ExitStatus::Success).map_err(refuse),
         None => check(&arguments.check),
     });
@@ -87,6 +89,7 @@ fn check(arguments: &CheckArguments) -> Result<ExitStatus, ExitStatus> {
     arguments.reach.apply(&mut check.options);
     arguments.output.apply(&mut check.options).map_err(refuse)?;
     arguments.bounds.apply(&mut check.options).map_err(refuse)?;
+    arguments.questions.apply(&mut check.options).map_err(refuse)?;
     let mut reporter = Stoppable::new(terminal, arguments.bounds.time_limit);
     let report = check.run_with(&mut reporter);
     Ok(reporter.terminal().finish(&report))

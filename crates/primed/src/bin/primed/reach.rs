@@ -38,6 +38,7 @@ impl Reach {
             invariants: self.inv.clone(),
             level_limit: self.invlevel,
             postconditions: self.post_condition.clone(),
+            question: None,
         };
     }
 }

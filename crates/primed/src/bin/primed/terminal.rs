@@ -80,7 +80,10 @@ impl Terminal {
     fn follow(&mut self, event: &Event) {
         match (event, &mut self.so_far) {
             (Event::ParsingStarted | Event::ParsingFinished, _) => self.is_parsing = *event == Event::ParsingStarted,
-            (Event::Success { .. } | Event::Incomplete { .. } | Event::Finished { .. }, so_far) => *so_far = None,
+            (
+                Event::Success { .. } | Event::Answer { .. } | Event::Incomplete { .. } | Event::Finished { .. },
+                so_far,
+            ) => *so_far = None,
             (Event::Error(error), Some(report)) if report.failure.is_none() => {
                 (report.status, report.failure) = (error.exit_status(), Some(error.clone()));
             }

@@ -78,7 +78,7 @@ impl Explainer<'_, '_, '_> {
     }
 
     /// An action's name, with the values of its arguments.
-    pub(super) fn action(&mut self, action: ActionId) -> String {
+    pub fn action(&mut self, action: ActionId) -> String {
         let label = self.model.action(action);
         let Some(name) = &label.name else { return self.quote(label.span) };
         let arguments = label.arguments.iter().map(|argument| self.inspector.brief(argument.1)).join(", ");

@@ -1,0 +1,75 @@
+//! Says why the spec refuses a step of a recording: by the variables that differ, or the guards that are false.
+
+use primed_eval::inspect::{Inspector, Moment};
+use primed_report::{ExitStatus, Recording};
+use primed_search::ActionId;
+use primed_syntax::Diagnostic;
+
+use super::script::{Cue, place};
+use super::tracking::{Tracker, misfits};
+use super::{Asker, refuted};
+use crate::run::explanation::Explainer;
+
+pub fn tell<'s>(
+    asker: Asker<'s, '_>,
+    inspector: &mut Inspector<'s>,
+    mut tracker: Tracker<'_, 's>,
+    (recording, cue): (&Recording, &Cue<'_>),
+) -> Option<()> {
+    let (model, counts, wanted) = (tracker.model, tracker.counts, &cue.entry.state);
+    let (place, fitting) = (place(recording, cue.entry), tracker.present().map(|layer| layer.len()));
+    let possible = tracker.step(cue.actions.as_deref(), None).unwrap_or_default();
+    let differences = possible.iter().map(|(state, &origin)| {
+        (state, origin, misfits(model, &mut tracker.reader, wanted, state).collect::<Vec<_>>())
+    });
+    let nearest = differences.min_by_key(|near| near.2.len());
+    let steps = tracker.trace_to(nearest.as_ref().map_or(0, |near| near.1.0));
+
+    let what = match (&wanted.action, fitting) {
+        (_, None) => format!("no initial state fits {place}"),
+        (Some(action), _) => format!("step {}, {action} at {place}, is refused", counts.depth),
+        (None, _) => format!("step {}, to {place}, is refused", counts.depth),
+    };
+    let mut reason = format!("The trace is not a behavior of the spec: {what}.");
+    if steps.len() < counts.depth as usize {
+        reason += &format!("\nOnly the last {} of the {} states before it are shown.", steps.len(), counts.depth);
+    }
+    asker.no(model, refuted(None, reason, ExitStatus::SafetyViolated), &steps, &counts);
+
+    inspector.mute(model);
+    inspector.stand_at(Moment { state: steps.last().map(|step| step.state.clone()), next: None, level: counts.depth });
+    let blocked = if fitting.is_some() && (nearest.is_none() || cue.actions.is_none()) {
+        let enabled: Vec<_> = inspector.moves(model, usize::MAX).into_iter().flatten().map(|it| it.action).collect();
+        let all = || (0..model.actions().len() as u32).map(ActionId).collect();
+        let asked: Vec<_> = cue.actions.as_deref().map_or_else(all, <[_]>::to_vec);
+        asked.into_iter().filter(|&action| !enabled.contains(&Some(action))).collect()
+    } else {
+        Vec::new()
+    };
+    let mut explainer = Explainer { narrator: asker.narrator, model, inspector };
+    let (mut diagnostic, mut lines) = (Diagnostic::error("refused", None, what), Vec::new());
+    if let Some((state, (_, action), differing)) = nearest {
+        diagnostic.span = action.map(|action| model.action(action).span);
+        lines.push(match action {
+            Some(action) => format!("{} comes closest, but gives other values:", explainer.action(action)),
+            None if fitting.is_some() => "a step that changes nothing comes closest:".into(),
+            None => "the closest initial state has other values:".into(),
+        });
+        for at in differing {
+            let (name, value) = (model.variables()[at], explainer.inspector.brief(state[at]));
+            lines.push(format!("- {name} = {value}, where the trace has {}", wanted.text(name)?));
+        }
+    } else if cue.actions.as_ref().is_some_and(|actions| actions.is_empty()) {
+        lines.push("Next never takes that action with these arguments".into());
+    }
+    if !blocked.is_empty() {
+        diagnostic = explainer.blocked(&blocked, diagnostic);
+        lines.extend(diagnostic.help.take());
+    }
+    let others = fitting.filter(|&count| count > 1);
+    lines.extend(
+        others.map(|count| format!("{count} states fit the trace before this step. All refuse it; one is shown.")),
+    );
+    asker.narrator.diagnose(diagnostic.with_help(lines.join("\n")));
+    None
+}

@@ -1,0 +1,131 @@
+//! Binds the names in a recording to the actions and variables of a model.
+
+use std::rc::Rc;
+
+use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
+use primed_eval::inspect::Inspector;
+use primed_eval::{ActionLabel, Model};
+use primed_report::{Action, Entry, Recording, SavedAction};
+use primed_resolve::Symbol;
+use primed_search::{ActionId, Model as _};
+use primed_syntax::did_you_mean;
+use rustc_hash::FxHashMap;
+
+use crate::run::narrator::Narrator;
+
+/// An entry, in the model's terms.
+pub struct Cue<'a> {
+    pub entry: &'a Entry,
+    pub is_initial: bool,
+    /// The instances of the action that it names, if it names one of the spec's.
+    pub actions: Option<Rc<[ActionId]>>,
+}
+
+pub struct Script<'a> {
+    pub cues: Vec<Cue<'a>>,
+    /// What the recording says that cannot be compared.
+    pub caveats: IndexSet<String>,
+}
+
+struct Binder<'a, 'r, 's> {
+    narrator: &'a Narrator<'a, 'r>,
+    model: &'a Model<'s>,
+    inspector: &'a Inspector<'s>,
+    by_name: IndexMap<String, Vec<(ActionId, Action)>>,
+    bound: FxHashMap<String, Rc<[ActionId]>>,
+    caveats: IndexSet<String>,
+}
+
+/// `line 3` or `state 3`.
+pub fn place(recording: &Recording, entry: &Entry) -> String {
+    format!("{} {}", if recording.is_log { "line" } else { "state" }, entry.number)
+}
+
+impl<'a> Script<'a> {
+    /// Fails with the place and the reason.
+    pub fn bind<'s>(
+        recording: &'a Recording,
+        narrator: &Narrator<'_, '_>,
+        (model, inspector): (&Model<'s>, &Inspector<'s>),
+    ) -> Result<Self, String> {
+        let (mut by_name, mut worker) = (IndexMap::<_, Vec<_>>::new(), model.worker());
+        for (label, id) in model.actions().iter().zip(0..) {
+            let action = narrator.action(&mut worker, label);
+            by_name.entry(action.name.clone()).or_default().push((ActionId(id), action));
+        }
+        let (bound, caveats) = Default::default();
+        let mut binder = Binder { narrator, model, inspector, by_name, bound, caveats };
+        let cue = |(index, entry)| {
+            let cue = binder.cue(entry, index == 0, recording.is_log);
+            cue.map_err(|reason| format!("{}: {reason}", place(recording, entry)))
+        };
+        let cues = recording.entries.iter().enumerate().map(cue).collect::<Result<_, _>>()?;
+        let names = recording.entries.iter().flat_map(|entry| entry.state.names());
+        let strangers = names.filter(|name| !model.variables().contains(name)).unique().join(", ");
+        let ignored = format!("These fields are not variables, and were ignored: {strangers}.");
+        binder.caveats.extend((!strangers.is_empty()).then_some(ignored));
+        Ok(Self { cues, caveats: binder.caveats })
+    }
+}
+
+impl Binder<'_, '_, '_> {
+    fn cue<'e>(&mut self, entry: &'e Entry, is_first: bool, is_log: bool) -> Result<Cue<'e>, String> {
+        let (variables, action) = (self.model.variables(), entry.state.action.as_ref());
+        if let Some(name) = entry.declared.iter().find(|name| !variables.contains(&name.as_str())) {
+            return Err(unknown("variable", name, variables));
+        }
+        if action.filter(|_| is_log).is_none() && !variables.iter().any(|name| entry.state.has(name)) {
+            return Err(format!("it has none of the variables {}, and no `action` to take", variables.join(", ")));
+        }
+        let initial = self.model.initial_label().and_then(|label| label.name.as_deref());
+        let names_a_step = action.is_some_and(|it| it.name != "Init" && Some(it.name.as_str()) != initial);
+        let is_initial = is_first && !(is_log && names_a_step);
+        let actions = match action.filter(|_| !is_initial) {
+            Some(action) if is_log => Some(self.instances(action)?),
+            action => action.filter(|it| self.by_name.contains_key(&it.name)).and_then(|it| self.instances(it).ok()),
+        };
+        Ok(Cue { entry, is_initial, actions })
+    }
+
+    fn instances(&mut self, action: &SavedAction) -> Result<Rc<[ActionId]>, String> {
+        let key = action.to_string();
+        if let Some(known) = self.bound.get(&key) {
+            return Ok(known.clone());
+        }
+        let found: Rc<[_]> = match self.by_name.get(&action.name) {
+            Some(all) if !all.iter().any(|it| action.has_shape_of(&it.1.arguments)) => {
+                let parameters = all[0].1.arguments.iter().map(|argument| &argument.0).join(", ");
+                return Err(format!("`args` does not fit the action `{}({parameters})`", action.name));
+            }
+            Some(all) => all.iter().filter(|it| action.allows(&it.1.arguments)).map(|it| it.0).collect(),
+            None => self.enclosing(&action.name)?,
+        };
+        self.bound.insert(key, found.clone());
+        Ok(found)
+    }
+
+    /// Next is not split below a conjunction, or below an `\E` over a set that changes.
+    fn enclosing(&mut self, name: &str) -> Result<Rc<[ActionId]>, String> {
+        let spec = self.narrator.spec;
+        let uses = |label: &ActionLabel| match spec[spec.root].scope.get(name) {
+            Some(&Symbol::Def(def)) if spec[spec[def].body].level == primed_resolve::Level::Action => {
+                self.inspector.uses(label.location, def)
+            }
+            _ => false,
+        };
+        let found: Rc<[_]> = self.model.actions().iter().positions(uses).map(|id| ActionId(id as u32)).collect();
+        if found.is_empty() {
+            return Err(unknown("action", name, &self.by_name.keys().map(String::as_str).collect::<Vec<_>>()));
+        }
+        self.caveats.insert(format!(
+            "Next is not split as far as {name}, so any step of an action that uses it was taken for it, whatever the arguments."
+        ));
+        Ok(found)
+    }
+}
+
+fn unknown(kind: &str, name: &str, known: &[&str]) -> String {
+    let advice = did_you_mean(name, known.iter().copied()).unwrap_or_else(|| format!("it has {}", known.join(", ")));
+    format!("the spec has no {kind} `{name}`; {advice}")
+}

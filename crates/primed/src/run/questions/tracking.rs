@@ -1,0 +1,176 @@
+//! Whether a recording is a behaviour of the spec. It may leave variables out, so all states that fit it are tracked.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow::{self, Continue};
+
+use indexmap::IndexMap;
+use primed_eval::{self as eval, Model, Worker};
+use primed_report::{ExitStatus, Recording, SavedState};
+use primed_search::{ActionId, Counts, Model as _, Observer, Sink, Stage, Step, Successor, Worker as _};
+use primed_value::Value;
+
+use super::script::{Cue, Script};
+use super::{Asker, error_after, refusal};
+use crate::run::typed;
+
+/// A trace shows no more than the last so many states.
+const MOST_SHOWN: usize = 50;
+
+/// The states after one step, each with a parent in the layer before and the action from there.
+pub type Layer = IndexMap<Vec<Value>, (usize, Option<ActionId>), rustc_hash::FxBuildHasher>;
+
+pub fn answer(asker: Asker<'_, '_>, recording: &Recording) -> Option<()> {
+    let mut compiled = asker.compile(&asker.bare_config())?;
+    let script = Script::bind(recording, asker.narrator, (&compiled.model, &compiled.inspector));
+    let Script { cues, mut caveats } = match script {
+        Ok(script) => script,
+        Err(reason) => return asker.give_up(format!("Cannot replay {reason}."), ExitStatus::Refused),
+    };
+    let (mut tracker, mut watch) = (Tracker::new(&compiled.model), asker.watch());
+    // A log that begins with a step may begin in any initial state.
+    for cue in (!cues[0].is_initial).then_some(None).into_iter().chain(cues.iter().map(Some)) {
+        let actions = cue.and_then(|cue| cue.actions.as_deref()).filter(|_| recording.is_log);
+        match tracker.step(actions, cue.map(|cue| &cue.entry.state)) {
+            Ok(layer) if layer.is_empty() => {
+                let cue: &Cue<'_> = cue.unwrap_or(&cues[0]);
+                return refusal::tell(asker, &mut compiled.inspector, tracker, (recording, cue));
+            }
+            Ok(layer) => tracker.advance(layer),
+            Err((parent, error)) => {
+                let (steps, counts) = (tracker.trace_to(parent), tracker.counts);
+                let stage = if steps.is_empty() { Stage::InitialStates } else { Stage::Successors };
+                drop(tracker);
+                return asker.failed(&mut compiled, error_after(steps, stage, error), &counts);
+            }
+        }
+        if watch.progress(&tracker.counts).is_break() {
+            return asker.stopped(watch.interruption, &tracker.counts);
+        }
+    }
+    let is_unfair = recording.has_loop && compiled.model.has_fairness();
+    caveats.extend(is_unfair.then(|| "The steps of the loop are possible; whether it is fair was not checked.".into()));
+    let steps = tracker.counts.depth - 1;
+    asker.yes(
+        format!("The trace is a behavior of the spec, which allows each of its steps, {steps} in all."),
+        caveats,
+        &tracker.counts,
+    )
+}
+
+pub struct Tracker<'m, 's> {
+    pub model: &'m Model<'s>,
+    worker: Worker<'m, 's>,
+    /// Reads the values of successors while `worker` produces them.
+    pub reader: Worker<'m, 's>,
+    /// The last few.
+    layers: VecDeque<Layer>,
+    pub counts: Counts,
+}
+
+impl<'m, 's> Tracker<'m, 's> {
+    fn new(model: &'m Model<'s>) -> Self {
+        Self {
+            model,
+            worker: model.worker(),
+            reader: model.worker(),
+            layers: VecDeque::new(),
+            counts: Counts::default(),
+        }
+    }
+
+    /// The states that fit the recording so far. `None` before the first.
+    pub fn present(&self) -> Option<&Layer> {
+        self.layers.back()
+    }
+
+    /// The states that fit `wanted`, after one of `actions`; or, without those, after any step or none.
+    ///
+    /// An error comes with the state that it arose in.
+    pub fn step(
+        &mut self,
+        actions: Option<&[ActionId]>,
+        wanted: Option<&SavedState>,
+    ) -> Result<Layer, (usize, eval::Error)> {
+        let Self { model, worker, reader, layers, counts } = self;
+        let mut sieve = Sieve { model, reader, wanted, parent: None, kept: Layer::default(), counts };
+        if layers.is_empty() {
+            worker.initial_states(&mut sieve).map_err(|error| (0, error))?;
+        }
+        for (parent, state) in layers.back().into_iter().flat_map(Layer::keys).enumerate() {
+            sieve.parent = Some(parent);
+            worker.stand_at(sieve.counts.depth, 0);
+            let result = match actions {
+                Some(actions) => {
+                    actions.iter().try_for_each(|&it| worker.successors_of_first(state, [it].into_iter(), &mut sieve))
+                }
+                None => worker.successors(state, &mut sieve).map(|()| sieve.offer(None, state)),
+            };
+            result.map_err(|error| (parent, error))?;
+        }
+        Ok(sieve.kept)
+    }
+
+    fn advance(&mut self, layer: Layer) {
+        self.counts.distinct += layer.len() as u64;
+        self.counts.depth += 1;
+        if self.layers.len() == MOST_SHOWN {
+            self.layers.pop_front();
+        }
+        self.layers.push_back(layer);
+    }
+
+    /// The end of a behaviour that leads to one of the present states.
+    pub fn trace_to(&self, mut index: usize) -> Vec<Step<Value>> {
+        let step = |layer: &Layer| {
+            let (state, &(parent, action)) = layer.get_index(index)?;
+            index = parent;
+            Some(Step { action, state: state.clone() })
+        };
+        let mut steps: Vec<_> = self.layers.iter().rev().map_while(step).collect();
+        steps.reverse();
+        steps
+    }
+}
+
+/// The variables, by number, whose values the recording rules out.
+pub fn misfits(
+    model: &Model<'_>,
+    reader: &mut Worker<'_, '_>,
+    wanted: &SavedState,
+    state: &[Value],
+) -> impl Iterator<Item = usize> {
+    let names = model.variables();
+    (0..names.len())
+        .filter(move |&at| wanted.has(names[at]) && !wanted.allows(names[at], &typed::value(reader, state[at])))
+}
+
+struct Sieve<'a, 'm, 's> {
+    model: &'m Model<'s>,
+    reader: &'a mut Worker<'m, 's>,
+    wanted: Option<&'a SavedState>,
+    parent: Option<usize>,
+    kept: Layer,
+    counts: &'a mut Counts,
+}
+
+impl Sieve<'_, '_, '_> {
+    fn offer(&mut self, action: Option<ActionId>, state: &[Value]) {
+        if !self.kept.contains_key(state)
+            && self.wanted.is_none_or(|wanted| misfits(self.model, self.reader, wanted, state).next().is_none())
+        {
+            self.kept.insert(state.to_vec(), (self.parent.unwrap_or(0), action));
+        }
+    }
+}
+
+impl Sink<Value> for Sieve<'_, '_, '_> {
+    fn accept(&mut self, successor: Successor<'_, Value>) -> ControlFlow<()> {
+        self.repeat(1);
+        self.offer(self.parent.map(|_| successor.action), successor.state);
+        Continue(())
+    }
+
+    fn repeat(&mut self, count: u64) {
+        self.counts.generated = self.counts.generated.saturating_add(count);
+    }
+}

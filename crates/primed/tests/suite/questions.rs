@@ -1,0 +1,140 @@
+//! Replay, `--always-reachable` and `--inductive`. TLC has none of them, so the answers were worked out by hand.
+
+use std::path::Path;
+
+use serde_json::{Value as Json, json};
+
+use crate::cli::{Output, Project};
+use crate::harness::module;
+
+fn project() -> Project {
+    let (project, examples) = (Project::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples"));
+    for folder in ["questions", "lost-update", "election"] {
+        for entry in std::fs::read_dir(examples.join(folder)).unwrap().map(Result::unwrap) {
+            project.write(entry.file_name().to_str().unwrap(), std::fs::read(entry.path()).unwrap());
+        }
+    }
+    project
+}
+
+fn with_spec(body: &str, config: &str) -> Project {
+    let project = Project::new();
+    project.write("S.tla", module("S", body));
+    project.write("S.cfg", format!("INIT Init NEXT Next {config}"));
+    project
+}
+
+#[track_caller]
+fn expect(Output { status, stdout, stderr }: Output, expected: i32, texts: &[&str]) {
+    let all = stdout + &stderr;
+    assert!(status == expected && texts.iter().all(|text| all.contains(text)), "status {status}\n{all}");
+}
+
+fn report(project: &Project, arguments: &str) -> Json {
+    serde_json::from_str(&project.run(&format!("{arguments} --json")).stdout).unwrap()
+}
+
+fn replay(log: &str) -> Output {
+    let project = project();
+    project.write("log", log);
+    project.run("replay log Pool")
+}
+
+#[test]
+fn a_goal_stays_reachable_or_has_a_state_of_no_return() {
+    let project = project();
+    expect(project.run("Pool --always-reachable holders={}"), 0, &["from each of 12 states"]);
+    let report = report(&project, "Pool --always-reachable free>0");
+    assert_eq!((&report["status"], &report["failure"]["violated"]), (&json!(13), &json!(["free>0"])));
+    assert_eq!(report["trace"]["states"].as_array().unwrap().len(), 5);
+    assert_eq!(report["trace"]["states"][4]["variables"], json!({"free": 0, "holders": {"#set": []}}));
+    expect(project.run("Pool --always-reachable free"), 76, &[]);
+    expect(project.run("Pool --always-reachable free>0 -simulate"), 1, &["do not go with"]);
+}
+
+#[test]
+fn a_constraint_leaves_the_answer_open_unless_a_trap_lies_within_it() {
+    let body = "VARIABLE n\nInit == n = 1\nLow == n < 4\nNext == n > 0 /\\ ";
+    let climbing = with_spec(&format!("{body}n' = (n % 9) + 1"), "CONSTRAINT Low");
+    expect(climbing.run("S --always-reachable n=1"), 152, &["within the constraints"]);
+    expect(climbing.run("S --always-reachable n=4"), 0, &["Only the states within the constraints"]);
+    let falling = with_spec(&format!("{body}n' \\in {{n + 1, IF n = 3 THEN 0 ELSE n}}"), "CONSTRAINT Low");
+    expect(falling.run("S --always-reachable n=1"), 13, &["from state 4", "n = 0"]);
+}
+
+#[test]
+fn reductions_do_not_change_what_is_reachable() {
+    let config = "CONSTANTS a = a b = b SYMMETRY Both";
+    let body = "CONSTANTS a, b\nVARIABLE x\nT == INSTANCE TLC\nBoth == T!Permutations({a, b})
+Init == x \\in {a, b}\nNext == x' = x";
+    expect(with_spec(body, config).run("S --always-reachable x=a"), 13, &["x = b"]);
+    let body = "VARIABLES x, h\nInit == x = 0 /\\ h = 0\nSeen == x\nNext == ";
+    let delayed = with_spec(&format!("{body}h' = 1 /\\ x' = h"), "VIEW Seen");
+    expect(delayed.run("S --always-reachable x=1"), 0, &[]);
+    let endless = with_spec(&format!("{body}h' = h + 1 /\\ x' = 1 - x"), "VIEW Seen");
+    expect(endless.run("S --always-reachable x=1"), 0, &["only under the VIEW"]);
+    expect(endless.run("S --always-reachable x=2"), 152, &["under the VIEW"]);
+}
+
+#[test]
+fn an_invariant_is_inductive_or_a_step_breaks_it() {
+    let project = project();
+    expect(project.run("Pool --inductive Accounted"), 0, &["every step from its 12 states"]);
+    expect(project.run("Pool --inductive TypeOK"), 12, &["State 2: <Return(", "`free \\in 0..Size` is false"]);
+    assert_eq!(report(&project, "Pool --inductive TypeOK")["trace"]["states"][1]["variables"]["free"], 3);
+    expect(project.run("Pool --inductive TypeOK/\\free<2"), 12, &["an initial state violates it"]);
+    expect(project.run("Pool --inductive free=2"), 75, &["does not bound holders", "type invariant first"]);
+    expect(project.run("Pool --inductive free>=0"), 75, &["type invariant first"]);
+}
+
+#[test]
+fn a_log_is_followed_through_all_states_that_fit_it() {
+    let project = project();
+    expect(project.run("replay good.jsonl Pool"), 0, &["steps, 4 in all"]);
+    expect(project.run("replay overdrawn.jsonl Pool"), 12, &["step 3", "line 3", "`free > 0` is false"]);
+    assert_eq!(report(&project, "replay overdrawn.jsonl Pool")["diagnostics"][0]["code"], "refused");
+    expect(replay("\u{feff}{\"free\": 2, \"time\": 1}\r\n\r\n{\"free\": 1}\r\n"), 0, &["were ignored: time"]);
+    expect(replay(r#"{"action": "Borrow", "free": 0}"#), 12, &["free = 1, where the trace has 0"]);
+    expect(replay(r#"{"action": "Return", "free": 2}"#), 12, &["`c \\in holders` is false"]);
+    expect(replay(r#"{"action": "Borrow", "args": ["dee"]}"#), 12, &["never takes"]);
+    expect(replay(r#"{"free": 1}"#), 12, &["no initial state fits line 1"]);
+    expect(replay(&format!("{}{{\"free\": 0}}", "{\"free\": 2}\n".repeat(70))), 12, &["step 70", "last 50"]);
+}
+
+#[test]
+fn a_malformed_log_is_refused_at_its_line() {
+    let lines = [
+        (r#"{"free": }"#, "line 2: it is not JSON"),
+        ("[1]", "line 2: expected a JSON object"),
+        (r#"{"action": 3}"#, "line 2: `action` must be"),
+        (r#"{"action": "Borow"}"#, "line 2: the spec has no action `Borow`; did you mean `Borrow`"),
+        (r#"{"action": "Borrow", "args": []}"#, "line 2: `args` does not fit"),
+        (r#"{"state": {"fre": 1}}"#, "line 2: the spec has no variable `fre`"),
+        (r#"{"event": "Borrow"}"#, "line 2: it has none of the variables"),
+    ];
+    lines.into_iter().for_each(|(line, text)| expect(replay(&format!("{{\"free\": 2}}\n{line}\n")), 1, &[text]));
+    expect(replay("\n"), 1, &["it is empty"]);
+}
+
+#[test]
+fn saved_counterexamples_replay_in_each_format() {
+    let project = project();
+    project.write("Guarded.tla", module("Guarded", "VARIABLE n\nInit == n = 0\nNext == n < 1 /\\ n' = n + 1"));
+    for format in ["tlc", "json", "itf"] {
+        for spec in ["LostUpdate", "ElectionStalls", "Counter"] {
+            project.run(&format!("{spec} -dumpTrace {format} saved"));
+            expect(project.run(&format!("replay saved {spec}")), 0, &["is a behavior"]);
+        }
+        expect(project.run("replay saved Guarded -config Counter"), 12, &["step 2", "`n < 1` is false"]);
+    }
+}
+
+#[test]
+fn an_action_that_next_is_not_split_into_is_matched_with_a_warning() {
+    let body = "VARIABLE s\nInit == s = {1, 2}\nTake(m) == s' = s \\ {m}\nNext == \\E m \\in s : Take(m)";
+    let project = with_spec(body, "");
+    project.write("two", "{\"action\": \"Take\"}\n".repeat(2));
+    expect(project.run("replay two S"), 0, &["not split as far as Take"]);
+    project.write("three", "{\"action\": \"Take\"}\n".repeat(3));
+    expect(project.run("replay three S"), 12, &["line 3"]);
+}
