@@ -149,7 +149,9 @@ impl Value {
     /// `None` if that is no tag.
     fn fits_tagged(&self, tag: &str, content: &Json) -> Option<bool> {
         Some(match tag {
-            "#bigint" => matches!(self, Self::Int(number) if *content == number.to_string()),
+            "#bigint" => {
+                matches!(self, Self::Int(number) if content.as_str().is_some_and(|it| it.parse() == Ok(*number)))
+            }
             "#model" => matches!(self, Self::ModelValue(name) if content == name),
             "#unserializable" => matches!(self, Self::Text(text) if content == text),
             "#set" => matches!(self, Self::Set(_)) && self.fits_json(content),
