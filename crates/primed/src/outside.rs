@@ -14,10 +14,15 @@ pub struct Permissions {
     pub execute: bool,
     /// Write outside the working folder, the spec's folder and the temporary folder.
     pub write_anywhere: bool,
+    /// Write nowhere, not even in those folders.
+    pub write_nothing: bool,
 }
 
 impl Permissions {
     pub(crate) fn write(self, spec: &Path, file: &Path, bytes: &[u8], mode: WriteMode) -> Result<(), WorldError> {
+        if self.write_nothing {
+            return Err(WorldError::Refused("a spec writes no files while it is being mutated".into()));
+        }
         let file = if self.write_anywhere { file.to_owned() } else { confined(spec, file)? };
         if let Some(folder) = file.parent().filter(|_| mode.create_folders) {
             fs::create_dir_all(folder)?;

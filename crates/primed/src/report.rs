@@ -53,6 +53,16 @@ pub struct Step {
     pub state: State,
 }
 
+/// A state that a search has generated, and how.
+#[derive(Clone, Copy, Debug)]
+pub struct Transition<'a> {
+    /// The number of the state before, unless this one is initial. New states count from 1.
+    pub from: Option<u64>,
+    pub action: Option<&'a str>,
+    pub fingerprint: u64,
+    pub is_new: bool,
+}
+
 /// Follows a run. `()` ignores it.
 pub trait Reporter: Send {
     /// What TLC would print: see [`Printer`](crate::Printer).
@@ -63,6 +73,16 @@ pub trait Reporter: Send {
 
     /// The trace of the first failure, after its events and before the diagnostic that explains it.
     fn behaviour(&mut self, _behaviour: &Behaviour) {}
+
+    /// Whether to be told of every [transition](Reporter::transition) of a search, which slows it.
+    fn follows_transitions(&self) -> bool {
+        false
+    }
+
+    /// Called in search order. Breaking leaves the search incomplete, for the given reason.
+    fn transition(&mut self, _transition: Transition<'_>) -> ControlFlow<String> {
+        ControlFlow::Continue(())
+    }
 
     /// Called several times a second during a long search. Breaking leaves the search incomplete, for the given reason.
     fn progress(&mut self, _counts: &Counts) -> ControlFlow<String> {

@@ -10,6 +10,8 @@ pub enum ExitStatus {
     Success = 0,
     /// A bad command line, or a feature that is not supported.
     Refused = 1,
+    /// A mutant survived, a model went against its expectation, or TLC gave another answer. TLC has no such status.
+    Unmet = 2,
     AssumptionViolated = 10,
     Deadlock = 11,
     SafetyViolated = 12,

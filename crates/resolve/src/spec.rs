@@ -29,7 +29,7 @@ arenas! {
 }
 
 /// A root module with everything that it extends or instantiates.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Spec {
     pub root: ModuleId,
     /// Each module comes after those that it depends on.
@@ -45,7 +45,7 @@ pub struct Spec {
     pub string_order: Vec<String>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Module {
     pub name: String,
     pub file: FileId,
@@ -78,7 +78,7 @@ pub enum Level {
 }
 
 /// A CONSTANT or a VARIABLE.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Decl {
     pub name: String,
     pub span: Span,
@@ -88,7 +88,7 @@ pub struct Decl {
 }
 
 /// An operator's parameter, or a bound variable.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Param {
     pub name: String,
     pub span: Span,
@@ -99,7 +99,7 @@ pub struct Param {
 ///
 /// `I(p) == INSTANCE M WITH ...` makes a definition `I!Op` for each `Op(q)` of M. Its parameters are p then q, and its
 /// body is an [`ExprKind::Instance`] around the very body of `Op`. An unnamed INSTANCE does the same under Op's name.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Def {
     /// As TLC shows it: `Op`, `I!Op`, `LAMBDA`, or an operator symbol in its canonical spelling.
     pub name: String,
@@ -123,7 +123,7 @@ pub enum Symbol {
     Builtin(Builtin),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: ExprKind,
     /// Where SANY locates it, which TLC's step labels show.

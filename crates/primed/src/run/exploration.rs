@@ -320,12 +320,21 @@ impl Audience<Value, eval::Error> for Show<'_, '_, '_, '_> {
             _ if self.exploration.is_simulation() => {
                 modes.behaviour_files.as_ref().map_or(Interest::Nothing, |_| Interest::States)
             }
+            _ if self.exploration.narrator.journal.follows_transitions() => Interest::Steps,
             Some(dump) => dump.dot.map_or(Interest::States, |_| Interest::Steps),
             None => Interest::Nothing,
         }
     }
 
     fn arrival(&mut self, arrival: Arrival<'_, Value>) -> ControlFlow<()> {
+        let transition = crate::Transition {
+            from: arrival.from.map(|(number, _)| number),
+            action: arrival.from.and_then(|(_, action)| self.model.action(action).name.as_deref()),
+            fingerprint: arrival.fingerprint,
+            is_new: arrival.welcome == search::Welcome::New,
+        };
+        let Exploration { narrator, watch, .. } = &mut *self.exploration;
+        narrator.journal.transition(transition).map_break(|reason| watch.interruption = Some(reason))?;
         let result = self.dumper.as_mut().map_or(Ok(()), |dumper| dumper.add(arrival));
         self.dumped(result)
     }

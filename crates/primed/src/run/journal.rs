@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use primed_report::{Behaviour, Counts, Error, Event, ExitStatus, Timestamp};
 use primed_syntax::{Diagnostic, Sources};
 
-use crate::{Report, Reporter, Step};
+use crate::{Report, Reporter, Step, Transition};
 
 pub struct Journal<'r> {
     /// Evaluation speaks from whichever thread it is on.
@@ -130,6 +130,14 @@ impl<'r> Journal<'r> {
     pub fn progress(&self, counts: &Counts) -> ControlFlow<String> {
         let inner = &mut *self.lock();
         if inner.is_halted { ControlFlow::Break(String::new()) } else { inner.reporter.progress(counts) }
+    }
+
+    pub fn follows_transitions(&self) -> bool {
+        self.lock().reporter.follows_transitions()
+    }
+
+    pub fn transition(&self, transition: Transition<'_>) -> ControlFlow<String> {
+        self.lock().reporter.transition(transition)
     }
 
     pub fn elapsed(&self) -> Duration {

@@ -8,6 +8,7 @@ mod exploration;
 mod growth;
 mod journal;
 mod narrator;
+pub mod prepared;
 mod questions;
 mod replay;
 pub mod session;
@@ -22,7 +23,7 @@ use std::ops::ControlFlow::{self, Break};
 use primed_eval::Workspace;
 use primed_eval::inspect::Inspector;
 use primed_report::{Error, Event, ExitStatus};
-use primed_resolve::Resolved;
+use primed_resolve::{Resolved, Spec};
 use primed_syntax::config::Config;
 use primed_syntax::{Diagnostic, Severity, Sources, config_errors, parse_config, parse_embedded_config};
 
@@ -39,29 +40,26 @@ pub fn run(check: &Check, reporter: &mut dyn Reporter) -> Report {
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
     journal.say(Event::Banner { version: env!("CARGO_PKG_VERSION").into() });
     journal.say(exploration::announcement(&check.options, cores));
-    if let Some((resolved, mut config)) = read(check, &mut sources, &journal) {
-        if let Strategy::Simulation(_) = check.options.modes.strategy {
-            // They only say which states a search need not tell apart.
-            (config.symmetry, config.view) = (None, None);
-        }
-        let narrator = Narrator {
-            spec: &resolved.spec,
-            sources: &sources,
-            journal: &journal,
-            options: &check.options,
-            config: &config,
-        };
-        narrator.warn_of_omissions();
-        narrator.adviser().doubtful_values().into_iter().for_each(|warning| narrator.diagnose(warning));
-        if let Some(question) = &check.options.amendments.question {
-            questions::answer(question, &narrator);
-        } else {
-            let mut exploration = Exploration::new(&narrator, &check.options, &config);
-            while explore(check, &config, &narrator, &mut exploration).is_continue() {}
-        }
+    if let Some((resolved, config)) = read(check, &mut sources, &journal) {
+        verify(check, &resolved.spec, config, &sources, &journal);
     }
     trace_files::write(check, &journal);
     journal.finish(sources)
+}
+
+fn verify(check: &Check, spec: &Spec, mut config: Config, sources: &Sources, journal: &Journal<'_>) {
+    if let Strategy::Simulation(_) = check.options.modes.strategy {
+        // They only say which states a search need not tell apart.
+        (config.symmetry, config.view) = (None, None);
+    }
+    let narrator = Narrator { spec, sources, journal, options: &check.options, config: &config };
+    narrator.warn_of_omissions();
+    narrator.adviser().doubtful_values().into_iter().for_each(|warning| narrator.diagnose(warning));
+    if let Some(question) = &check.options.amendments.question {
+        return questions::answer(question, &narrator);
+    }
+    let mut exploration = Exploration::new(&narrator, &check.options, &config);
+    while explore(check, &config, &narrator, &mut exploration).is_continue() {}
 }
 
 /// Parses the spec and the configuration, and reports what is wrong with either.

@@ -1,48 +1,35 @@
-//! Each example gives the exit status and the counts that the table in `examples/README.md` lists, which are TLC's.
+//! Each example does what its configuration expects, which is what TLC does.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use primed::{Check, Folders, Options, read};
+use primed::{Check, Folders, Options, Suite, TestResult, read};
 
-use crate::harness::{assert_cases, run};
+use crate::harness::run;
 
 fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples")
 }
 
-/// Each spec, with its status, generated states and distinct states.
-fn table() -> Vec<(PathBuf, String)> {
+/// The path is from the folder of examples. Its extension does not matter.
+pub fn example(path: impl AsRef<Path>) -> Check {
+    let path = folder().join(path);
+    Check {
+        spec: read(&path.with_extension("tla")).unwrap(),
+        config: Ok(read(&path.with_extension("cfg")).unwrap()),
+        modules: Vec::new(),
+        folders: Folders(vec![path.with_file_name("")]),
+        options: Options::default(),
+    }
+}
+
+#[test]
+fn each_example_is_listed_and_meets_its_expectations_however_it_is_run() {
     let readme = fs::read_to_string(folder().join("README.md")).unwrap();
-    let row = |line: &str| {
-        let cells: Vec<_> = line.split('|').map(str::trim).collect();
-        let link = cells[1].split(['(', ')']).nth(1).unwrap();
-        (folder().join(link), cells[4..7].join(" ").replace(',', ""))
-    };
-    readme.lines().filter(|line| line.starts_with("| [")).map(row).collect()
-}
-
-#[test]
-fn each_example_gives_what_the_table_says() {
-    assert_cases(table().into_iter().map(|(path, expected)| {
-        let check = Check {
-            spec: read(&path).unwrap(),
-            config: Ok(read(&path.with_extension("cfg")).unwrap()),
-            modules: Vec::new(),
-            folders: Folders(vec![path.with_file_name("")]),
-            options: Options::default(),
-        };
-        let report = run(&check).report;
-        let actual = format!("{} {} {}", report.status.code(), report.counts.generated, report.counts.distinct);
-        (check.spec.name, expected, actual)
-    }));
-}
-
-#[test]
-fn the_table_lists_every_example() {
-    let entries = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
-    let configs = entries(folder()).flat_map(entries).filter(|path| path.extension().is_some_and(|end| end == "cfg"));
-    let specs: BTreeSet<_> = configs.map(|config| config.with_extension("tla")).collect();
-    assert_eq!(specs, table().into_iter().map(|row| row.0).collect());
+    for TestResult { config, outcome, .. } in (Suite { paths: vec![folder()], ..Suite::default() }).run().unwrap() {
+        assert!(outcome.is_met(), "{}: {}", config.display(), outcome.summary());
+        let link = format!("[{}](", config.file_stem().unwrap().display());
+        assert!(readme.contains(&link), "the README does not list {}", config.display());
+        run(&example(config));
+    }
 }

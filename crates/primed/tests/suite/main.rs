@@ -1,6 +1,7 @@
 //! The checker as a whole, tested in TLA+. Expected values, counts and traces are TLC's unless a case says otherwise.
 
 mod cli;
+mod comparison;
 mod diagnostics;
 mod effects;
 mod examples;
@@ -14,11 +15,13 @@ mod library;
 mod mistakes;
 mod models;
 mod modes;
+mod mutation;
 mod pluscal;
 mod questions;
 mod random;
 mod recursion;
 mod reductions;
 mod repl;
+mod testing;
 mod trace_files;
 mod tutorial;

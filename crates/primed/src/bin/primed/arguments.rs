@@ -29,6 +29,12 @@ pub enum Command {
     Parse(ParseArguments),
     /// Write a first configuration beside a spec that has none
     Init(crate::init::InitArguments),
+    /// Break a spec in small ways, and show which of them no check catches
+    Mutate(crate::mutate::MutateArguments),
+    /// Check every model under a folder against the expectations in its configuration
+    Test(crate::test::TestArguments),
+    /// Set primed's verdict, counts and trace beside TLC's; exit 0 if they agree
+    Compare(crate::compare::CompareArguments),
     /// Print the value of an expression
     Eval(crate::repl::EvalArguments),
     /// Evaluate expressions, and step through a spec, interactively

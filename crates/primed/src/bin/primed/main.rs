@@ -1,14 +1,18 @@
 //! The `primed` command.
 
 mod arguments;
+mod compare;
 mod init;
 mod java;
+mod model;
 mod modes;
+mod mutate;
 mod questions;
 mod reach;
 mod repl;
 mod stopping;
 mod terminal;
+mod test;
 mod tlc_flags;
 mod translate;
 
@@ -35,6 +39,9 @@ fn run(words: Vec<OsString>) -> ExitStatus {
     let status = Arguments::read(words).and_then(|arguments| match arguments.command {
         Some(Command::Parse(arguments)) => parse(&arguments),
         Some(Command::Init(arguments)) => init::run(&arguments),
+        Some(Command::Mutate(arguments)) => mutate::run(&arguments),
+        Some(Command::Test(arguments)) => test::run(&arguments),
+        Some(Command::Compare(arguments)) => compare::run(&arguments),
         Some(Command::Eval(arguments)) => repl::eval(&arguments),
         Some(Command::Repl(arguments)) => repl::repl(&arguments),
         Some(Command::Translate(arguments)) => translate::run(&arguments),
@@ -56,20 +63,10 @@ fn check(arguments: &CheckArguments) -> Result<ExitStatus, ExitStatus> {
         let failure = Failure::Other { reason: format!("{} cannot be read.", path.display()), status };
         terminal.finish(&Report { status, failure: Some(failure), ..Report::default() })
     })?;
-    let config = match &arguments.config {
-        Some(config) if config.extension().is_some_and(|extension| extension == "tla") => config.clone(),
-        Some(config) => with_extension(config, "cfg"),
-        None => path.with_extension("cfg"),
-    };
-    // Like TLC, look beside the spec for a configuration that is not found from here.
-    let config = Some(path.with_file_name("").join(&config))
-        .filter(|beside| !config.exists() && beside.exists())
-        .unwrap_or(config);
     let defaults = Options::default();
     let mut check = Check {
         spec,
-        config: primed::read(&config)
-            .map_err(|error| format!("cannot read the configuration file {}: {error}", config.display())),
+        config: read_config(&path, arguments.config.as_deref()),
         modules: Vec::new(),
         folders: folders(&path, &arguments.search),
         options: Options {
@@ -111,6 +108,19 @@ fn read_spec(path: &Path) -> Result<Source, ExitStatus> {
     })
 }
 
+fn read_config(spec: &Path, config: Option<&Path>) -> Result<Source, String> {
+    let config = match config {
+        Some(config) if config.extension().is_some_and(|extension| extension == "tla") => config.to_owned(),
+        Some(config) => with_extension(config, "cfg"),
+        None => spec.with_extension("cfg"),
+    };
+    // Like TLC, look beside the spec for a configuration that is not found from here.
+    let config = Some(spec.with_file_name("").join(&config))
+        .filter(|beside| !config.exists() && beside.exists())
+        .unwrap_or(config);
+    primed::read(&config).map_err(|error| format!("cannot read the configuration file {}: {error}", config.display()))
+}
+
 /// `Spec` and `Spec.tla` are the same file, and so are `Spec.v2` and `Spec.v2.tla`.
 fn with_extension(path: &Path, extension: &str) -> PathBuf {
     if path.extension().is_some_and(|known| known == extension) {
@@ -121,7 +131,11 @@ fn with_extension(path: &Path, extension: &str) -> PathBuf {
 }
 
 fn folders(spec: &Path, search: &Search) -> Folders {
+    Folders([spec.with_file_name("")].into_iter().chain(libraries(search)).collect())
+}
+
+fn libraries(search: &Search) -> Vec<PathBuf> {
     let listed = std::env::var_os("TLA_PATH").unwrap_or_default();
     let listed = std::env::split_paths(&listed).filter(|folder| !folder.as_os_str().is_empty());
-    Folders([spec.with_file_name("")].into_iter().chain(search.include.iter().cloned()).chain(listed).collect())
+    search.include.iter().cloned().chain(listed).collect()
 }

@@ -32,7 +32,8 @@ impl Reach {
     pub fn apply(&self, options: &mut Options) {
         let split = self.property.iter().map(|property| property.split_once('=').unwrap_or((property, "")));
         options.properties = split.map(|(name, value)| (name.into(), value.into())).collect();
-        options.permissions = Permissions { execute: self.allow_exec, write_anywhere: self.allow_write };
+        options.permissions =
+            Permissions { execute: self.allow_exec, write_anywhere: self.allow_write, write_nothing: false };
         options.amendments = Amendments {
             constants: self.constant.clone(),
             invariants: self.inv.clone(),

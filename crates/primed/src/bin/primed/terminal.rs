@@ -149,6 +149,11 @@ pub fn show(diagnostic: &Diagnostic, sources: &Sources) {
     complain(&primed::render(diagnostic, sources, has_colour));
 }
 
+pub fn say(text: &str) {
+    // With nowhere to write, the exit status still gives the outcome.
+    let _ = io::stdout().write_all(text.as_bytes());
+}
+
 pub fn complain(text: &str) {
     // With nowhere to write, the exit status still says it.
     let _ = io::stderr().write_all(text.as_bytes());
