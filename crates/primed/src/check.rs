@@ -40,6 +40,8 @@ pub struct Options {
     pub check_deadlock: bool,
     /// Gives TLC's verdict even where TLC passes a spec that is wrong.
     pub as_tlc: bool,
+    /// Fails a pass that has findings: see [`Report::finding_count`].
+    pub is_strict: bool,
     pub store: StoreOptions,
     /// Checks only the steps of this trace.
     pub replay: Option<SavedTrace>,
@@ -72,6 +74,7 @@ impl Default for Options {
             workers,
             check_deadlock: true,
             as_tlc: false,
+            is_strict: false,
             store: StoreOptions::default(),
             replay: None,
             trace_files: Vec::new(),

@@ -4,8 +4,8 @@ use primed_report::{Counts, Error, ExitStatus};
 use primed_syntax::{Diagnostic, Severity, Sources, Span};
 use serde_json::{Value as Json, json};
 
-use crate::Report;
 use crate::findings::place;
+use crate::{Checked, Gap, Report};
 
 const VERSION: u32 = 1;
 
@@ -23,6 +23,8 @@ impl Report {
             "status": self.status.code(),
             "failure": self.failure.as_ref().map(failure),
             "caveats": self.caveats,
+            "checked": self.checked.as_ref().map(checked),
+            "findings": self.gaps.iter().map(|it| gap(it, &self.sources)).collect::<Json>(),
             "counts": {"generated": generated, "distinct": distinct, "queued": queued, "depth": depth},
             "trace": (!self.behaviour.states.is_empty()).then(|| self.behaviour.json()),
             "warnings": warnings.collect::<Json>(),
@@ -34,6 +36,7 @@ impl Report {
 fn verdict(status: ExitStatus) -> &'static str {
     match status {
         ExitStatus::Success => "pass",
+        ExitStatus::Findings => "findings",
         ExitStatus::Incomplete => "incomplete",
         ExitStatus::AssumptionViolated
         | ExitStatus::Deadlock
@@ -49,18 +52,33 @@ fn failure(error: &Error) -> Json {
     json!({"code": code, "message": text.trim_end(), "violated": error.violated()})
 }
 
+fn checked(Checked { invariants, properties, postconditions, deadlock, assumptions }: &Checked) -> Json {
+    json!({
+        "invariants": invariants,
+        "properties": properties,
+        "postconditions": postconditions,
+        "deadlock": deadlock,
+        "assumptions": assumptions,
+    })
+}
+
+fn gap(gap: &Gap, sources: &Sources) -> Json {
+    json!({"code": gap.kind.code(), "message": gap.message, "location": gap.span.map(|span| location(span, sources))})
+}
+
+fn location(span: Span, sources: &Sources) -> Json {
+    let place = place(span, sources);
+    json!({
+        "file": sources.file(span.file).name,
+        "beginLine": place.line,
+        "beginColumn": place.column,
+        "endLine": place.end_line,
+        "endColumn": place.end_column,
+    })
+}
+
 fn diagnostic(diagnostic: &Diagnostic, sources: &Sources) -> Json {
-    let location = |span: Span| {
-        let span = sources.origin(span);
-        let place = place(span, sources);
-        json!({
-            "file": sources.file(span.file).name,
-            "beginLine": place.line,
-            "beginColumn": place.column,
-            "endLine": place.end_line,
-            "endColumn": place.end_column,
-        })
-    };
+    let location = |span| location(span, sources);
     let related = diagnostic.related.iter().map(|(span, why)| json!({"message": why, "location": location(*span)}));
     json!({
         "severity": if diagnostic.severity == Severity::Error { "error" } else { "warning" },

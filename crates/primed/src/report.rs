@@ -5,6 +5,8 @@ use std::ops::ControlFlow;
 use primed_report::{Behaviour, Counts, Error, Event, ExitStatus, Label, State, Warning};
 use primed_syntax::{Diagnostic, Sources};
 
+use crate::{Checked, Gap};
+
 #[derive(Clone, Debug)]
 pub struct Report {
     /// What TLC would exit with. Only [`ExitStatus::Success`] is a pass.
@@ -20,6 +22,10 @@ pub struct Report {
     pub behaviour: Behaviour,
     /// What a pass does not cover, or why the search is incomplete.
     pub caveats: Vec<String>,
+    /// What was checked, if the search passed.
+    pub checked: Option<Checked>,
+    /// The findings about a pass, those of one kind together.
+    pub gaps: Vec<Gap>,
     /// TLC's warnings, each once.
     pub warnings: Vec<Warning>,
     /// Errors and warnings about the source.
@@ -39,6 +45,8 @@ impl Default for Report {
             loop_to: None,
             behaviour: Behaviour::default(),
             caveats: Vec::new(),
+            checked: None,
+            gaps: Vec::new(),
             warnings: Vec::new(),
             diagnostics: Vec::new(),
             sources: Sources::default(),

@@ -24,6 +24,8 @@ pub enum ExitStatus {
     ConfigInvalid = 151,
     /// The search was cut short. TLC defines this status, but never gives it.
     Incomplete = 152,
+    /// A strict check found no violation, but has findings. TLC has no such status.
+    Findings = 154,
     /// Among others: a configuration file that is missing or does not parse, an error that a standard module's
     /// operator raises in an action, and a temporal formula of a form that cannot be checked.
     Other = 255,

@@ -335,9 +335,19 @@ impl<'o, M: Model> Search<'_, 'o, M> {
             (None, None) if is_complete => Verdict::Complete,
             (None, None) => Verdict::Incomplete,
         };
+        let is_unfair = matches!(verdict, Verdict::Complete)
+            && self.schedule != Schedule::Off
+            && self.liveness.as_ref().is_some_and(|liveness| !liveness.has_fair_behaviour());
         let is_rewound = self.lasso.is_some_and(|lasso| lasso.is_finite);
         let outdegree = if is_rewound { None } else { self.ledger.outdegree() };
-        Outcome { verdict, counts: self.ledger.counts(), outdegree, coverage: self.ledger.coverage, behaviours: 0 }
+        Outcome {
+            verdict,
+            counts: self.ledger.counts(),
+            outdegree,
+            coverage: self.ledger.coverage,
+            behaviours: 0,
+            is_unfair,
+        }
     }
 }
 

@@ -47,7 +47,7 @@ pub(crate) fn search<M: Model>(
     };
     let is_complete = dive.explore(&mut model.worker(), last_level).is_continue();
     let verdict = dive.verdict.unwrap_or(if is_complete { Verdict::Complete } else { Verdict::Incomplete });
-    Outcome { verdict, counts: dive.counts, outdegree: None, coverage: dive.coverage, behaviours: 0 }
+    Outcome { verdict, counts: dive.counts, outdegree: None, coverage: dive.coverage, behaviours: 0, is_unfair: false }
 }
 
 enum Memory {

@@ -13,6 +13,8 @@ pub struct Outcome<W, E> {
     pub coverage: Coverage,
     /// How many a simulation started.
     pub behaviours: u64,
+    /// Whether the temporal properties passed on the whole graph, but no behaviour in it is fair.
+    pub is_unfair: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

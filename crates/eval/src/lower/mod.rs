@@ -3,6 +3,7 @@
 //! Arguments are passed by name, as TLA+ needs for `Op(x)` to prime or assign x. So an argument stays an expression
 //! with its environment until it is used, and is then lowered in the mode of that use.
 
+mod antecedents;
 mod binders;
 mod builtins;
 mod calls;
@@ -18,6 +19,7 @@ use primed_resolve::{DeclId, DefId, ExprId, ExprKind, Level, ParamId, Spec};
 use primed_value::{Error, Symmetry, Value, with_stack};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use antecedents::Antecedents;
 pub use binders::all_bindings;
 pub use env::{Binding, Env};
 pub use names::Target;

@@ -154,6 +154,7 @@ impl<'s> Builder<'s> {
             labels,
             initial_label,
             check_names,
+            sightings: Default::default(),
             identity,
             temporal,
             has_fairness: !formulas.fairness.is_empty(),

@@ -11,6 +11,7 @@ mod labelling;
 mod landmarks;
 mod orbits;
 mod postconditions;
+mod sightings;
 mod temporal;
 mod worker;
 
@@ -27,6 +28,8 @@ use self::identity::Identity;
 pub use self::orbits::SYMMETRY_FAILS;
 use self::postconditions::Postcondition;
 pub use self::postconditions::Unmet;
+use self::sightings::Sightings;
+pub use self::sightings::{Implication, Occasion};
 use self::temporal::Atoms;
 pub use self::worker::Worker;
 use crate::compile::Next;
@@ -143,6 +146,7 @@ pub struct Model<'s> {
     /// Those that read what the VIEW hides, and so are checked on every arrival.
     hidden_invariants: Vec<(CheckId, Test<'s>)>,
     hidden: Vec<&'s str>,
+    sightings: Sightings<'s>,
     alias: Option<(Code<'s>, Vec<Value>)>,
 }
 

@@ -10,7 +10,7 @@ use primed_value::Value;
 use super::identity::Identity;
 use super::labelling::{Expansion, Labels};
 use super::orbits::Question;
-use super::{Constraint, Model};
+use super::{Constraint, Model, Occasion};
 use crate::compile::Next;
 use crate::ir::{Bank, Step, Var};
 use crate::machine::{Done, Eval, Flow, Halt, Machine, Test};
@@ -78,6 +78,7 @@ impl<'m, 's> Worker<'m, 's> {
                 cut_short = Some(model.unfit(machine));
                 return Err(Halt::Stopped);
             };
+            model.sightings.note_successor(machine.action, is_admitted);
             if model.keeps_paths
                 && is_admitted
                 && let Err(error) = history::arrive(machine)
@@ -275,12 +276,14 @@ impl<'s> primed_search::Worker for Worker<'_, 's> {
         self.machine.load(Bank::CURRENT, state);
         self.model.digests.invariants.load(&mut self.machine);
         self.verified(&self.model.invariants, Question::Invariants, [state, &[]])
+            .inspect(|_| self.watch(Occasion::State))
     }
 
     fn check_seen_state(&mut self, state: &[Value]) -> Result<Option<CheckId>, Error> {
         self.machine.load(Bank::CURRENT, state);
         self.model.digests.invariants.load(&mut self.machine);
         self.verified(&self.model.hidden_invariants, Question::Invariants, [state, &[]])
+            .inspect(|_| self.watch(Occasion::State))
     }
 
     fn check_initial(&mut self, state: &[Value]) -> Result<Option<CheckId>, Error> {
@@ -292,7 +295,7 @@ impl<'s> primed_search::Worker for Worker<'_, 's> {
         self.machine.load(Bank::CURRENT, from);
         self.machine.load(Bank::NEXT, to);
         self.model.digests.action_properties.load(&mut self.machine);
-        self.verified(&self.model.action_properties, Question::Step, [from, to])
+        self.verified(&self.model.action_properties, Question::Step, [from, to]).inspect(|_| self.watch(Occasion::Step))
     }
 
     fn label(
@@ -308,6 +311,7 @@ impl<'s> primed_search::Worker for Worker<'_, 's> {
             Labels { state: bits, steps, row_words: self.model.atoms.step_count().div_ceil(64) },
             false,
         )
+        .inspect(|()| self.watch(Occasion::Behaviour))
     }
 
     fn label_plainly(

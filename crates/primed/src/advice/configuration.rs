@@ -82,21 +82,6 @@ impl<'a> Adviser<'a> {
             .with_help(format!("to check it in every state, write `INVARIANT {name}`"))
     }
 
-    /// For a pass with no invariant and no property, if the spec has something to list.
-    pub fn nothing_checked(self) -> Option<Diagnostic> {
-        let it = self.config;
-        let checks = [&it.invariants, &it.properties, &it.postconditions, &it.possible];
-        if checks.iter().any(|names| !names.is_empty()) || it.specification.is_none() && it.next.is_none() {
-            return None;
-        }
-        let unlisted = self.unlisted_invariants();
-        let names: Vec<_> = unlisted.iter().map(|&def| &*self.spec[def].name).collect();
-        let verb = if names.len() == 1 { "is" } else { "are" };
-        let message = format!("no invariant or property was checked; {} {verb} defined but not listed", listed(&names));
-        let help = format!("add `INVARIANT {}` to the configuration", names.join(" "));
-        Some(Diagnostic::warning("nothing-checked", self.name_span(*unlisted.first()?), message).with_help(help))
-    }
-
     /// The largest integer in the spec's text or the configuration, sign aside.
     pub fn largest_number(self) -> u32 {
         let written = self.written().filter_map(|(_, expr)| match expr.kind {

@@ -3,6 +3,7 @@
 mod actions;
 mod configuration;
 mod evaluation;
+mod gaps;
 mod roles;
 mod starter;
 

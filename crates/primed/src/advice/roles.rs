@@ -11,6 +11,7 @@ impl Adviser<'_> {
     /// The state predicates that look like invariants, and that nothing in the configuration checks or uses.
     pub fn unlisted_invariants(self) -> Vec<DefId> {
         let predicates = self.formulas(Level::State).filter(|&def| self.is_predicate(self.spec[def].body));
+        let predicates = predicates.filter(|&def| !self.is_theorem(def) && !self.is_named_like(def, "constraint"));
         let (initial, mut found): (Vec<_>, Vec<_>) = predicates.partition(|&def| self.is_named_like(def, "init"));
         if found.is_empty() {
             return found;
@@ -64,6 +65,11 @@ impl Adviser<'_> {
         let starts = |operands: &[ExprId]| operands.iter().any(|&operand| self.spec[operand].level == Level::State);
         operands.clone().any(|(builtin, _)| builtin == Builtin::BoxAction)
             && operands.clone().any(|(builtin, operands)| builtin == Builtin::And && starts(operands))
+    }
+
+    fn is_theorem(self, def: DefId) -> bool {
+        let text = self.sources.text(self.spec[self.spec[def].instance_of.unwrap_or(def)].span);
+        matches!(text.split_whitespace().next(), Some("THEOREM" | "LEMMA" | "PROPOSITION" | "COROLLARY"))
     }
 
     /// `[]P` or `Spec => []P`.

@@ -23,7 +23,7 @@ use super::growth::Growth;
 use super::journal::timestamp;
 use super::narrator::Narrator;
 use super::watch::{self, Watch};
-use super::{coverage, replay};
+use super::{coverage, replay, vacuity};
 use crate::Options;
 
 /// Actions that leave a variable out are reported once the search has generated so many states, or at its end. A search
@@ -131,6 +131,7 @@ impl<'a, 'r> Exploration<'a, 'r> {
         if matches!(outcome.verdict, Verdict::Incomplete) {
             self.growth.warn(self.narrator);
         }
+        let extent = vacuity::Extent::of(&outcome);
         self.conclude((model, inspector), settings.strategy, outcome);
         self.release_warnings();
         if self.narrator.journal.has_passed() {
@@ -141,7 +142,7 @@ impl<'a, 'r> Exploration<'a, 'r> {
                 );
                 self.narrator.diagnose(Diagnostic::warning("view-hides", view.span, message));
             }
-            self.narrator.adviser().nothing_checked().into_iter().for_each(|warning| self.narrator.diagnose(warning));
+            vacuity::record(self.narrator, model, inspector, extent);
         }
         Break(())
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use primed_report::{Behaviour, Counts, Error, Event, ExitStatus, Timestamp};
 use primed_syntax::{Diagnostic, Sources};
 
-use crate::{Report, Reporter, Step, Transition};
+use crate::{Checked, Gap, Report, Reporter, Step, Transition};
 
 pub struct Journal<'r> {
     /// Evaluation speaks from whichever thread it is on.
@@ -121,6 +121,16 @@ impl<'r> Journal<'r> {
 
     pub fn has_diagnosed(&self, is_it: impl Fn(&Diagnostic) -> bool) -> bool {
         self.lock().report.diagnostics.iter().any(is_it)
+    }
+
+    pub fn cover(&self, checked: Checked, gaps: Vec<Gap>) {
+        let report = &mut self.lock().report;
+        report.checked = Some(checked);
+        report.gaps.extend(gaps);
+    }
+
+    pub fn finding_count(&self) -> usize {
+        self.lock().report.finding_count()
     }
 
     pub fn has_passed(&self) -> bool {

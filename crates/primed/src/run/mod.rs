@@ -14,6 +14,7 @@ mod replay;
 pub mod session;
 mod trace_files;
 mod typed;
+mod vacuity;
 mod watch;
 mod world;
 
@@ -44,6 +45,9 @@ pub fn run(check: &Check, reporter: &mut dyn Reporter) -> Report {
         verify(check, &resolved.spec, config, &sources, &journal);
     }
     trace_files::write(check, &journal);
+    if check.options.is_strict {
+        vacuity::enforce(&journal);
+    }
     journal.finish(sources)
 }
 

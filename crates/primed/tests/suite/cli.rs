@@ -135,7 +135,7 @@ fn help_goes_to_standard_output() {
 #[test]
 fn source_snippets_go_to_standard_error_without_colour() {
     let project = Project::new();
-    assert_eq!(project.run("-deadlock Counter -inv TRUE").stderr, "");
+    assert!(project.run("-deadlock Counter -inv TRUE").stderr.starts_with("Checked: "));
 
     project.write("Counter.tla", module("Counter", &COUNTER.replace("n + 1", "Head(<<>>)")));
     let Output { stdout, stderr, .. } = project.run("Counter");

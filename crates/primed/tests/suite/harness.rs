@@ -48,7 +48,8 @@ pub fn run(check: &Check) -> Outcome {
     for (shortcuts, workers) in [(Shortcuts::ALL, 1), (Shortcuts::NONE, 4), (Shortcuts::ALL, 4)] {
         let other = run_once(check, shortcuts, workers);
         let [plain, other] = [&plain, &other].map(|outcome| {
-            format!("exit {}\n{}{}", outcome.report.status.code(), outcome.stdout, outcome.steady_stderr)
+            let (status, covered) = (outcome.report.status.code(), outcome.report.coverage_text());
+            format!("exit {status}\n{}{}{covered}", outcome.stdout, outcome.steady_stderr)
         });
         assert!(
             plain == other,

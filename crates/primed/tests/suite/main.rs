@@ -25,3 +25,4 @@ mod repl;
 mod testing;
 mod trace_files;
 mod tutorial;
+mod vacuity;

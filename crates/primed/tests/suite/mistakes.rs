@@ -42,7 +42,6 @@ macro_rules! mistakes {
 mistakes! {
     two_actions_leave_a_variable_out: 75, pair("Inc == x' = x + 1\nReset == x = 3 /\\ y' = 0", r"Inc \/ Reset");
     a_branch_leaves_a_variable_out: 75, pair("", r"x' = 1 /\ IF x = 1 THEN y' = 1 ELSE TRUE");
-    an_invariant_is_not_listed: 0, counter("TypeOK == x \\in 0..1\nDouble == 2 * x\nSmall == x < 2", "");
     an_invariant_under_property: 0, counter("Small == x < 1", "PROPERTY Small");
     a_property_under_invariant: 151, counter("Safe == [](x < 2)", "INVARIANT Safe");
     values_that_tlc_refuses: 0, counter("CONSTANTS S, N", "CONSTANTS S = 1..3 N = -1");

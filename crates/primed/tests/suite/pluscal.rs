@@ -36,7 +36,8 @@ fn what_is_checked_follows_the_algorithm_unless_the_translation_was_edited() {
 
     assert_eq!(project.run("translate Spend").status, 0);
     let current = project.run("Spend");
-    assert_eq!((current.stdout, &*current.stderr), (untranslated.stdout, ""));
+    assert!(current.stderr.starts_with("Checked: "), "{current:?}");
+    assert_eq!(current.stdout, untranslated.stdout);
 
     edit(&project, ":= money - 3", ":= money - 8");
     let (stale, as_tlc) = (project.run("Spend"), project.run("--as-tlc Spend"));

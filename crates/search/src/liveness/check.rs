@@ -14,6 +14,8 @@ use crate::crew::Crew;
 
 /// With so many branches, it pays to find the fair cycles once.
 const LEAST_BRANCHES_TO_SHARE: usize = 3;
+/// A fair cycle is first looked for in this fraction of the graph.
+const EARLY_SHARE: Node = 16;
 
 pub(super) fn first_lasso<M: Model>(graph: &Graph, plan: &Plan, crew: Option<&mut Crew<M>>) -> Option<Lasso> {
     let is_shared = plan.branches.len() >= LEAST_BRANCHES_TO_SHARE;
@@ -32,6 +34,16 @@ pub(super) fn first_lasso<M: Model>(graph: &Graph, plan: &Plan, crew: Option<&mu
         if lasso.is_some() { Break(()) } else { Continue(()) }
     });
     lassos.swap_remove(first?)
+}
+
+/// Where a system cycles, a fair cycle is mostly among the first states; where it terminates, among the last.
+pub(super) fn has_fair_behaviour(graph: &Graph, plan: &Plan) -> bool {
+    if let Some(branch) = &plan.fair {
+        return lasso(graph, branch).is_some();
+    }
+    let (fairness, early) = (&plan.fairness, Vec::from_iter(0..graph.len() / EARLY_SHARE));
+    has_cycle(Splitter::within(graph, &early), early.iter().copied(), &fairness.banned, fairness)
+        || has_cycle(Splitter::new(graph), (0..graph.len()).rev(), &fairness.banned, fairness)
 }
 
 /// The shortest path that the monitor's branch accepts, given that there is one.

@@ -133,6 +133,10 @@ impl<'p> Liveness<'p> {
         check::first_lasso(&self.graph, self.plan, crew)
     }
 
+    pub fn has_fair_behaviour(&self) -> bool {
+        check::has_fair_behaviour(&self.graph, self.plan)
+    }
+
     pub fn explain<M: Model>(&self, lasso: &Lasso, replay: Replay<M>, trail: &Trail) -> Failure<M::Word, M::Error> {
         confirm::Witness::new(self.plan, replay, trail, self.numbering.fingerprints()).explain(lasso)
     }

@@ -13,6 +13,8 @@ pub(crate) struct Plan<'t> {
     pub(super) alphabet: Alphabet,
     /// The limits among the fairness conditions.
     pub(super) fairness: Condition,
+    /// All the fairness conditions, if some are not limits.
+    pub(super) fair: Option<Branch>,
     /// In the order of the properties.
     pub(super) branches: Vec<Branch>,
     /// The counterexamples that a finite path settles. No path settles weak or strong fairness.
@@ -58,8 +60,9 @@ impl<'t> Plan<'t> {
         };
         let branches = violations(Horizon::Endless).flat_map(cases).map(branch).collect();
         let finite = (finite != Const(false)).then(|| Branch::new(Condition::default(), finite, propositions));
+        let fair = (fair_rest != Const(true)).then(|| Branch::new(fairness.clone(), fair_rest, propositions));
         let alphabet = Alphabet::new(std::mem::take(propositions), temporal);
-        Some(Self { temporal, alphabet, fairness, branches, finite })
+        Some(Self { temporal, alphabet, fairness, fair, branches, finite })
     }
 }
 

@@ -48,7 +48,7 @@ pub(crate) fn simulate<M: Model>(
     let mut simulator = Simulator { course, crew: Crew::new(model, options.threads(model)), tally };
     let verdict = simulator.run().break_value().unwrap_or(Verdict::Complete);
     let Tally { counts, coverage, behaviours, .. } = simulator.tally;
-    Outcome { verdict, counts, outdegree: None, coverage, behaviours }
+    Outcome { verdict, counts, outdegree: None, coverage, behaviours, is_unfair: false }
 }
 
 type Flow<M> = ControlFlow<Verdict<<M as Model>::Word, <M as Model>::Error>>;

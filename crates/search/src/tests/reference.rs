@@ -44,7 +44,14 @@ pub fn search(graph: &Graph, check_deadlock: bool, events: &mut Vec<Event>) -> O
     });
     *graph.log.lock().unwrap() = log;
     let counts = Counts { queued: naive.queue.len() as u64, ..naive.counts };
-    Outcome { verdict, counts, outdegree: statistics(naive.outdegrees), coverage: naive.coverage, behaviours: 0 }
+    Outcome {
+        verdict,
+        counts,
+        outdegree: statistics(naive.outdegrees),
+        coverage: naive.coverage,
+        behaviours: 0,
+        is_unfair: false,
+    }
 }
 
 impl Naive<'_> {

@@ -4,6 +4,7 @@
 //! and runs each question with the model's own evaluator. The explanations only choose which questions to ask.
 
 mod guards;
+mod instances;
 mod loops;
 mod misfit;
 mod muted;
@@ -92,7 +93,9 @@ impl<'s> Inspector<'s> {
         let mut builder = Builder::new(workspace, spec, config, options, listener)?;
         builder.refuse_odd_numbers()?;
         builder.evaluate_constants()?;
-        let model = builder.assemble(config, options)?;
+        let mut model = builder.assemble(config, options)?;
+        model.sightings = builder.sightings(&model);
+        (model.root_frame, model.needs) = (builder.root_frame(), builder.compiled.needs.clone());
         // Code that runs once does not repay specialising.
         builder.lowerer.machine.shortcuts = Shortcuts { memoise: options.shortcuts.memoise, ..Shortcuts::NONE };
         builder.lowerer.forget_lowered();

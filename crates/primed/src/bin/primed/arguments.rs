@@ -67,6 +67,9 @@ pub struct CheckArguments {
     /// Give TLC's verdict even where TLC passes a spec that is wrong
     #[arg(long)]
     pub as_tlc: bool,
+    /// Fail a pass that has findings, such as an action that never ran; exit 154
+    #[arg(long)]
+    pub strict: bool,
     #[command(flatten)]
     pub search: Search,
     #[command(flatten)]

@@ -73,6 +73,7 @@ fn check(arguments: &CheckArguments) -> Result<ExitStatus, ExitStatus> {
             workers: arguments.workers.0.unwrap_or(defaults.workers),
             check_deadlock: !arguments.deadlock,
             as_tlc: arguments.as_tlc,
+            is_strict: arguments.strict,
             liveness: match arguments.lncheck {
                 LivenessCheck::Default => Schedule::Periodic,
                 LivenessCheck::Final => Schedule::Final,

@@ -54,6 +54,9 @@ impl Terminal {
             json["printed"] = printed.into();
             // With nowhere to write, the exit status still says it.
             let _ = writeln!(io::stdout(), "{json}");
+        } else if !self.shows_findings {
+            // A tool reads both streams, and expects only TLC's messages.
+            complain(&report.coverage_text());
         }
         report.status
     }
