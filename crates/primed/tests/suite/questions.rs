@@ -130,11 +130,17 @@ fn saved_counterexamples_replay_in_each_format() {
 }
 
 #[test]
-fn an_action_that_next_is_not_split_into_is_matched_with_a_warning() {
-    let body = "VARIABLE s\nInit == s = {1, 2}\nTake(m) == s' = s \\ {m}\nNext == \\E m \\in s : Take(m)";
+fn an_action_that_next_is_not_split_into_is_matched_by_name_and_arguments() {
+    let body = "VARIABLE s\nInit == s = {1, 2}\nTake(m) == s' = s \\ {m}\nDouble(m) == m = 2 /\\ s' = s \\cup {4}
+Either(a, b) == a \\/ b\nNext == \\E m \\in s : m > 0 /\\ Either(Take(m), Double(m))";
     let project = with_spec(body, "");
-    project.write("two", "{\"action\": \"Take\"}\n".repeat(2));
-    expect(project.run("replay two S"), 0, &["not split as far as Take"]);
-    project.write("three", "{\"action\": \"Take\"}\n".repeat(3));
-    expect(project.run("replay three S"), 12, &["line 3"]);
+    let replay = |steps: &[(&str, u32)]| {
+        let lines = steps.iter().map(|(action, m)| format!("{}\n", json!({"action": action, "args": [m]})));
+        project.write("log", lines.collect::<String>());
+        project.run("replay log S")
+    };
+    expect(replay(&[("Double", 2), ("Take", 4), ("Take", 1)]), 0, &["3 in all"]);
+    expect(replay(&[("Double", 1)]), 12, &["line 1", "no step from this state"]);
+    expect(replay(&[("Take", 2), ("Take", 2)]), 12, &["line 2"]);
+    expect(replay(&[("Take", 2), ("Double", 2)]), 12, &["line 2"]);
 }

@@ -9,6 +9,7 @@ mod loops;
 mod misfit;
 mod muted;
 mod reasons;
+mod ways;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;

@@ -167,7 +167,7 @@ impl<'s> Inspector<'s> {
         Some(all.into_iter().take(most).map(|params| self.choose(term.at(*body), params, so_far.clone())).collect())
     }
 
-    fn sets(&mut self, term: &Term<'s>, bounds: &[Bound]) -> Option<Vec<&'s [Value]>> {
+    pub(super) fn sets(&mut self, term: &Term<'s>, bounds: &[Bound]) -> Option<Vec<&'s [Value]>> {
         let elements = |bound: &Bound| {
             let set = self.ask(&term.at(bound.set))?;
             symbolic::elements(&mut self.builder.lowerer.machine, set).ok()
@@ -175,7 +175,12 @@ impl<'s> Inspector<'s> {
         bounds.iter().map(elements).collect()
     }
 
-    fn choose(&mut self, body: Term<'s>, params: Vec<(ParamId, Binding<'s>)>, mut so_far: Reason) -> Branch<'s> {
+    pub(super) fn choose(
+        &mut self,
+        body: Term<'s>,
+        params: Vec<(ParamId, Binding<'s>)>,
+        mut so_far: Reason,
+    ) -> Branch<'s> {
         for (param, binding) in &params {
             if let Binding::Value(value) = binding {
                 so_far.choices.push((self.builder.spec[*param].name.clone(), *value));

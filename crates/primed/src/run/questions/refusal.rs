@@ -6,7 +6,7 @@ use primed_search::ActionId;
 use primed_syntax::Diagnostic;
 
 use super::script::{Cue, place};
-use super::tracking::{Tracker, misfits};
+use super::tracking::{Inner, Tracker, misfits};
 use super::{Asker, refuted};
 use crate::run::explanation::Explainer;
 
@@ -18,7 +18,7 @@ pub fn tell<'s>(
 ) -> Option<()> {
     let (model, counts, wanted) = (tracker.model, tracker.counts, &cue.entry.state);
     let (place, fitting) = (place(recording, cue.entry), tracker.present().map(|layer| layer.len()));
-    let possible = tracker.step(cue.actions.as_deref(), None).unwrap_or_default();
+    let possible = tracker.step(cue.actions.as_deref(), Inner::of(cue, inspector), None).unwrap_or_default();
     let differences = possible.iter().map(|(state, &origin)| {
         (state, origin, misfits(model, &mut tracker.reader, wanted, state).collect::<Vec<_>>())
     });
@@ -36,7 +36,6 @@ pub fn tell<'s>(
     }
     asker.no(model, refuted(None, reason, ExitStatus::SafetyViolated), &steps, &counts);
 
-    inspector.mute(model);
     inspector.stand_at(Moment { state: steps.last().map(|step| step.state.clone()), next: None, level: counts.depth });
     let blocked = if fitting.is_some() && (nearest.is_none() || cue.actions.is_none()) {
         let enabled: Vec<_> = inspector.moves(model, usize::MAX).into_iter().flatten().map(|it| it.action).collect();
@@ -61,6 +60,8 @@ pub fn tell<'s>(
         }
     } else if cue.actions.as_ref().is_some_and(|actions| actions.is_empty()) {
         lines.push("Next never takes that action with these arguments".into());
+    } else if cue.inner.is_some() {
+        lines.push("no step from this state takes that action with these arguments".into());
     }
     if !blocked.is_empty() {
         diagnostic = explainer.blocked(&blocked, diagnostic);

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
+use primed_eval::Model;
 use primed_eval::inspect::Inspector;
-use primed_eval::{ActionLabel, Model};
 use primed_report::{Action, Entry, Recording, SavedAction};
-use primed_resolve::Symbol;
+use primed_resolve::{DefId, Level, Symbol};
 use primed_search::{ActionId, Model as _};
 use primed_syntax::did_you_mean;
 use rustc_hash::FxHashMap;
@@ -20,6 +20,8 @@ pub struct Cue<'a> {
     pub is_initial: bool,
     /// The instances of the action that it names, if it names one of the spec's.
     pub actions: Option<Rc<[ActionId]>>,
+    /// The action that it names, if Next is not split as far as that. `actions` are then those that use it.
+    pub inner: Option<DefId>,
 }
 
 pub struct Script<'a> {
@@ -34,7 +36,6 @@ struct Binder<'a, 'r, 's> {
     inspector: &'a Inspector<'s>,
     by_name: IndexMap<String, Vec<(ActionId, Action)>>,
     bound: FxHashMap<String, Rc<[ActionId]>>,
-    caveats: IndexSet<String>,
 }
 
 /// `line 3` or `state 3`.
@@ -54,8 +55,7 @@ impl<'a> Script<'a> {
             let action = narrator.action(&mut worker, label);
             by_name.entry(action.name.clone()).or_default().push((ActionId(id), action));
         }
-        let (bound, caveats) = Default::default();
-        let mut binder = Binder { narrator, model, inspector, by_name, bound, caveats };
+        let mut binder = Binder { narrator, model, inspector, by_name, bound: FxHashMap::default() };
         let cue = |(index, entry)| {
             let cue = binder.cue(entry, index == 0, recording.is_log);
             cue.map_err(|reason| format!("{}: {reason}", place(recording, entry)))
@@ -64,8 +64,7 @@ impl<'a> Script<'a> {
         let names = recording.entries.iter().flat_map(|entry| entry.state.names());
         let strangers = names.filter(|name| !model.variables().contains(name)).unique().join(", ");
         let ignored = format!("These fields are not variables, and were ignored: {strangers}.");
-        binder.caveats.extend((!strangers.is_empty()).then_some(ignored));
-        Ok(Self { cues, caveats: binder.caveats })
+        Ok(Self { cues, caveats: IndexSet::from_iter((!strangers.is_empty()).then_some(ignored)) })
     }
 }
 
@@ -85,7 +84,8 @@ impl Binder<'_, '_, '_> {
             Some(action) if is_log => Some(self.instances(action)?),
             action => action.filter(|it| self.by_name.contains_key(&it.name)).and_then(|it| self.instances(it).ok()),
         };
-        Ok(Cue { entry, is_initial, actions })
+        let unsplit = action.filter(|it| actions.is_some() && !self.by_name.contains_key(&it.name));
+        Ok(Cue { entry, is_initial, actions, inner: unsplit.and_then(|it| self.definition(&it.name)) })
     }
 
     fn instances(&mut self, action: &SavedAction) -> Result<Rc<[ActionId]>, String> {
@@ -105,22 +105,21 @@ impl Binder<'_, '_, '_> {
         Ok(found)
     }
 
-    /// Next is not split below a conjunction, or below an `\E` over a set that changes.
-    fn enclosing(&mut self, name: &str) -> Result<Rc<[ActionId]>, String> {
+    fn definition(&self, name: &str) -> Option<DefId> {
         let spec = self.narrator.spec;
-        let uses = |label: &ActionLabel| match spec[spec.root].scope.get(name) {
-            Some(&Symbol::Def(def)) if spec[spec[def].body].level == primed_resolve::Level::Action => {
-                self.inspector.uses(label.location, def)
-            }
-            _ => false,
-        };
-        let found: Rc<[_]> = self.model.actions().iter().positions(uses).map(|id| ActionId(id as u32)).collect();
+        let &Symbol::Def(def) = spec[spec.root].scope.get(name)? else { return None };
+        (spec[spec[def].body].level == Level::Action).then_some(def)
+    }
+
+    /// Next is not split below a conjunction, or below an `\E` over a set that changes.
+    fn enclosing(&self, name: &str) -> Result<Rc<[ActionId]>, String> {
+        let def = self.definition(name);
+        let users =
+            self.model.actions().iter().positions(|it| def.is_some_and(|def| self.inspector.uses(it.location, def)));
+        let found: Rc<[_]> = users.map(|id| ActionId(id as u32)).collect();
         if found.is_empty() {
             return Err(unknown("action", name, &self.by_name.keys().map(String::as_str).collect::<Vec<_>>()));
         }
-        self.caveats.insert(format!(
-            "Next is not split as far as {name}, so any step of an action that uses it was taken for it, whatever the arguments."
-        ));
         Ok(found)
     }
 }

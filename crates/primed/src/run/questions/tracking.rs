@@ -4,8 +4,10 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow::{self, Continue};
 
 use indexmap::IndexMap;
+use primed_eval::inspect::{Inspector, Moment};
 use primed_eval::{self as eval, Model, Worker};
-use primed_report::{ExitStatus, Recording, SavedState};
+use primed_report::{ExitStatus, Recording, SavedAction, SavedState};
+use primed_resolve::DefId;
 use primed_search::{ActionId, Counts, Model as _, Observer, Sink, Stage, Step, Successor, Worker as _};
 use primed_value::Value;
 
@@ -27,10 +29,12 @@ pub fn answer(asker: Asker<'_, '_>, recording: &Recording) -> Option<()> {
         Err(reason) => return asker.give_up(format!("Cannot replay {reason}."), ExitStatus::Refused),
     };
     let (mut tracker, mut watch) = (Tracker::new(&compiled.model), asker.watch());
+    compiled.inspector.mute(&compiled.model);
     // A log that begins with a step may begin in any initial state.
     for cue in (!cues[0].is_initial).then_some(None).into_iter().chain(cues.iter().map(Some)) {
         let actions = cue.and_then(|cue| cue.actions.as_deref()).filter(|_| recording.is_log);
-        match tracker.step(actions, cue.map(|cue| &cue.entry.state)) {
+        let inner = cue.and_then(|cue| Inner::of(cue, &mut compiled.inspector));
+        match tracker.step(actions, inner, cue.map(|cue| &cue.entry.state)) {
             Ok(layer) if layer.is_empty() => {
                 let cue: &Cue<'_> = cue.unwrap_or(&cues[0]);
                 return refusal::tell(asker, &mut compiled.inspector, tracker, (recording, cue));
@@ -55,6 +59,25 @@ pub fn answer(asker: Asker<'_, '_>, recording: &Recording) -> Option<()> {
         caveats,
         &tracker.counts,
     )
+}
+
+/// An action inside one that Next is split into. Each step of the outer one is asked whether it goes through this.
+pub struct Inner<'a, 's> {
+    def: DefId,
+    logged: &'a SavedAction,
+    inspector: &'a mut Inspector<'s>,
+}
+
+impl<'a, 's> Inner<'a, 's> {
+    pub fn of(cue: &Cue<'a>, inspector: &'a mut Inspector<'s>) -> Option<Self> {
+        Some(Self { def: cue.inner?, logged: cue.entry.state.action.as_ref()?, inspector })
+    }
+
+    fn is_taken(&mut self, reader: &mut Worker<'_, 's>, outer: ActionId, step: Moment) -> bool {
+        self.inspector.stand_at(step);
+        let ways = self.inspector.ways_through(outer, self.def);
+        ways.iter().any(|arguments| self.logged.allows(&typed::fields(reader, arguments)))
+    }
 }
 
 pub struct Tracker<'m, 's> {
@@ -89,15 +112,16 @@ impl<'m, 's> Tracker<'m, 's> {
     pub fn step(
         &mut self,
         actions: Option<&[ActionId]>,
+        inner: Option<Inner<'_, 's>>,
         wanted: Option<&SavedState>,
     ) -> Result<Layer, (usize, eval::Error)> {
         let Self { model, worker, reader, layers, counts } = self;
-        let mut sieve = Sieve { model, reader, wanted, parent: None, kept: Layer::default(), counts };
+        let mut sieve = Sieve { model, reader, wanted, inner, parent: None, kept: Layer::default(), counts };
         if layers.is_empty() {
             worker.initial_states(&mut sieve).map_err(|error| (0, error))?;
         }
         for (parent, state) in layers.back().into_iter().flat_map(Layer::keys).enumerate() {
-            sieve.parent = Some(parent);
+            sieve.parent = Some((parent, state));
             worker.stand_at(sieve.counts.depth, 0);
             let result = match actions {
                 Some(actions) => {
@@ -144,26 +168,34 @@ pub fn misfits(
         .filter(move |&at| wanted.has(names[at]) && !wanted.allows(names[at], &typed::value(reader, state[at])))
 }
 
-struct Sieve<'a, 'm, 's> {
+struct Sieve<'a, 'i, 'm, 's> {
     model: &'m Model<'s>,
     reader: &'a mut Worker<'m, 's>,
     wanted: Option<&'a SavedState>,
-    parent: Option<usize>,
+    inner: Option<Inner<'i, 's>>,
+    parent: Option<(usize, &'a [Value])>,
     kept: Layer,
     counts: &'a mut Counts,
 }
 
-impl Sieve<'_, '_, '_> {
+impl Sieve<'_, '_, '_, '_> {
     fn offer(&mut self, action: Option<ActionId>, state: &[Value]) {
         if !self.kept.contains_key(state)
             && self.wanted.is_none_or(|wanted| misfits(self.model, self.reader, wanted, state).next().is_none())
+            && self.is_by_inner_action(action, state)
         {
-            self.kept.insert(state.to_vec(), (self.parent.unwrap_or(0), action));
+            self.kept.insert(state.to_vec(), (self.parent.map_or(0, |parent| parent.0), action));
         }
+    }
+
+    fn is_by_inner_action(&mut self, outer: Option<ActionId>, next: &[Value]) -> bool {
+        let (Some(inner), Some(outer), Some((_, state))) = (&mut self.inner, outer, self.parent) else { return true };
+        let step = Moment { state: Some(state.to_vec()), next: Some(next.to_vec()), level: self.counts.depth };
+        inner.is_taken(self.reader, outer, step)
     }
 }
 
-impl Sink<Value> for Sieve<'_, '_, '_> {
+impl Sink<Value> for Sieve<'_, '_, '_, '_> {
     fn accept(&mut self, successor: Successor<'_, Value>) -> ControlFlow<()> {
         self.repeat(1);
         self.offer(self.parent.map(|_| successor.action), successor.state);
