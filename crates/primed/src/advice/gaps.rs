@@ -33,6 +33,11 @@ impl Adviser<'_> {
                 (Some((Builtin::And, parts)), _) => pending.extend(parts),
                 (Some((Builtin::Always, &[body])), _) if self.spec[body].level == Level::State => pending.push(body),
                 (_, Some(def)) if self.spec[def].params.is_empty() => pending.push(self.spec[def].body),
+                _ if let ExprKind::Let(defs, body) = &self.spec[expr].kind
+                    && defs.is_empty() =>
+                {
+                    pending.push(*body)
+                }
                 _ => found.push(expr),
             }
         }

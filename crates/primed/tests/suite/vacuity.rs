@@ -134,6 +134,7 @@ fn an_invariant_that_is_not_listed() {
     assert_eq!(of_next(definitions, "INVARIANT Small"), ["not-checked Both"]);
     assert_eq!(of_next(definitions, "INVARIANT Small Whole"), NONE);
     assert_eq!(of_next(definitions, "INVARIANT Both"), NONE);
+    assert_eq!(of_next("Next == Up\nInv == x < 4 /\\ x >= 0\nA == Inv!1\nB == Inv!2", "INVARIANT A B"), NONE);
     assert_eq!(of_next("Next == Up\nLEMMA Plain == x = x", ""), NONE);
 }
 
