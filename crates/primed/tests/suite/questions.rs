@@ -1,4 +1,4 @@
-//! Replay, `--always-reachable` and `--inductive`. TLC has none of them, so the answers were worked out by hand.
+//! Replay, `--always-reachable` and `--inductive`. TLC has none of them, so the answers come from reasoning.
 
 use std::path::Path;
 
