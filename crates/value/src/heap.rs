@@ -42,8 +42,8 @@ pub struct Heap<'s> {
     writer: Writer<'s>,
     index: Index<'s>,
     pub(crate) hasher: Hasher,
-    /// Direct-mapped by hash, in front of the store's index.
-    recent_nodes: Box<[Value; RECENT_NODES]>,
+    /// Direct-mapped by hash, in front of the store's index. Each has a [`tag`], so that a miss does not read a cold node.
+    recent_nodes: Box<[[Value; 2]; RECENT_NODES]>,
     /// Direct-mapped rows of an operation, two operands and the result.
     recent_results: Box<[[Value; 4]; 1 << RECENT_RESULTS_LOG]>,
     /// Direct-mapped by a domain and an atom: the two, and where the atom is in the domain.
@@ -280,8 +280,9 @@ impl<'s> Heap<'s> {
                 && node.items.len() == items.len()
                 && node.items.iter().zip(items).all(|(a, b)| a == b)
         };
-        let recent = &mut self.recent_nodes[header.hash as usize % RECENT_NODES];
-        if !matches(*recent) {
+        let [recent_tag, recent] = &mut self.recent_nodes[header.hash as usize % RECENT_NODES];
+        if *recent_tag != tag(header.hash) || !matches(*recent) {
+            *recent_tag = tag(header.hash);
             *recent = self.index.find_or_add(header.hash, matches, || self.writer.write(header, items));
         }
         *recent
@@ -291,14 +292,18 @@ impl<'s> Heap<'s> {
     #[inline(always)]
     pub(crate) fn find_plain(&mut self, hash: u64, extra: Value) -> Option<Value> {
         self.add_work(2);
-        let recent = self.recent_nodes[hash as usize % RECENT_NODES];
-        if is_plain_match(self.at(recent), hash, extra) { Some(recent) } else { self.find_plain_in_store(hash, extra) }
+        let [recent_tag, recent] = self.recent_nodes[hash as usize % RECENT_NODES];
+        if recent_tag == tag(hash) && is_plain_match(self.at(recent), hash, extra) {
+            Some(recent)
+        } else {
+            self.find_plain_in_store(hash, extra)
+        }
     }
 
     #[inline(never)]
     fn find_plain_in_store(&mut self, hash: u64, extra: Value) -> Option<Value> {
         let found = self.index.find(hash, |candidate| is_plain_match(self.at(candidate), hash, extra))?;
-        self.recent_nodes[hash as usize % RECENT_NODES] = found;
+        self.recent_nodes[hash as usize % RECENT_NODES] = [tag(hash), found];
         Some(found)
     }
 
@@ -314,6 +319,12 @@ impl<'s> Heap<'s> {
         self.recent_results[result_index(operation, left, right)] = [Value(operation as u32), left, right, result];
         result
     }
+}
+
+/// The bits of a hash that do not choose its row.
+#[inline(always)]
+fn tag(hash: u64) -> Value {
+    Value((hash >> 32) as u32)
 }
 
 #[inline(always)]
