@@ -101,8 +101,8 @@ impl<'s> Range<'s> {
         set: Value,
         visit: &mut impl FnMut(&mut Machine<'s>, Value) -> Result<ControlFlow<()>, E>,
     ) -> Result<bool, E> {
-        if let Some(Sifting { sieve, number, bit }) = self.sifting
-            && let Some(elements) = sieve.wait().elements(machine, number, bit)
+        if let Some(sifting @ Sifting { number, bit, .. }) = self.sifting
+            && let Some(elements) = sifting.elements(machine)
         {
             for first in (0..elements.len()).step_by(32) {
                 let mut wanted = machine.sifted[number].wanted_by(bit, first);
@@ -129,13 +129,18 @@ impl<'s> Range<'s> {
 
     /// The set, or its elements in the order that TLC would find them in.
     fn filter(&self, machine: &mut Machine<'s>, set: Value, test: &Test<'s>) -> Eval<Value> {
-        if let (Some(elements), None) =
-            (machine.heap.plain_elements(set).filter(|elements| elements.len() <= 32), self.sifting)
-        {
+        if let Some(elements) = machine.heap.plain_elements(set).filter(|elements| elements.len() <= 32) {
+            let sifted = self.sifting.filter(|sifting| sifting.elements(machine).is_some());
+            let mut wanted = match sifted {
+                Some(Sifting { number, bit, .. }) => machine.sifted[number].wanted_by(bit, 0),
+                None => ((1_u64 << elements.len()) - 1) as u32,
+            };
             // Without branches, since the answers are hard to predict.
             let mut chosen = 0;
-            for (position, &element) in elements.iter().enumerate() {
-                self.shape.bind(machine, element)?;
+            while wanted != 0 {
+                let position = wanted.trailing_zeros();
+                wanted &= wanted - 1;
+                self.shape.bind(machine, elements[position as usize])?;
                 chosen |= u32::from(test.holds(machine)?) << position;
             }
             return Ok(machine.heap.subset(set, chosen));

@@ -12,11 +12,11 @@ use super::facts::{Facts, Input, Key};
 use super::next::{Alternative, Next};
 use super::{Compiler, Form};
 use crate::ir::{Bank, Binder, Bound, Kind, NodeId, Pattern, RoutineId, Slot, Var};
-use crate::machine::{ACTIONS_PER_WORD, Act, Code, Guard, Sieve};
+use crate::machine::{ACTIONS_PER_WORD, Act, Code, Guard, Machine, Sieve};
 use crate::natives::language;
 
 /// A guard that may cost more is evaluated only where TLC would evaluate it.
-const COSTLIEST_GUARD: u32 = 120;
+const COSTLIEST_GUARD: u32 = 60;
 
 /// A loop's share of a sieve.
 #[derive(Clone, Copy)]
@@ -24,6 +24,16 @@ pub struct Sifting<'s> {
     pub sieve: &'s OnceLock<Sieve<'s>>,
     pub number: usize,
     pub bit: u32,
+    /// The loop's set, if that is a constant which is only expected to be the variable's domain.
+    pub domain: Option<Value>,
+}
+
+impl<'s> Sifting<'s> {
+    /// The loop's elements, or none of them if it wants none. Gives nothing if the sieve does not apply.
+    #[inline(always)]
+    pub fn elements(&self, machine: &mut Machine<'s>) -> Option<&'s [Value]> {
+        self.sieve.wait().elements(machine, (self.number, self.bit), self.domain)
+    }
 }
 
 impl<'s> Compiler<'_, 's> {
@@ -154,7 +164,14 @@ impl<'s> Compiler<'_, 's> {
         if !self.shortcuts.screen || self.draft.is_none() || program[body].routine != RoutineId::ROOT {
             return None;
         }
-        let source = self.source(set).filter(|source| source.0.bank == Bank::CURRENT)?;
+        // Quantifiers over constant sets are unrolled instead.
+        let domain = program.constant(set).filter(|_| binder == Binder::Filter);
+        let indexed = |input: &Input| match *input {
+            Input::Entry(var, key) if key == Key::Local(name) => Some((var, true)),
+            _ => None,
+        };
+        let source = if domain.is_some() { self.facts(body).inputs.iter().find_map(indexed) } else { self.source(set) };
+        let source = source.filter(|source| source.0.bank == Bank::CURRENT)?;
         let is_known = |input| {
             input == Input::Local(name)
                 || source.1 && input == Input::Entry(source.0, Key::Local(name))
@@ -178,7 +195,7 @@ impl<'s> Compiler<'_, 's> {
         let DraftSieve { number, loops, finished, .. } = &mut sieves[index];
         let bit = loops.len() as u32;
         loops.push((name.index, skipped, Guard { bit, setup, verdict }));
-        Some(Sifting { sieve: finished, number: *number, bit })
+        Some(Sifting { sieve: finished, number: *number, bit, domain })
     }
 
     /// The variable that a set is, or is the domain of.

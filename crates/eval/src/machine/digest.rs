@@ -216,15 +216,20 @@ impl Sifted {
 
 impl<'s> Sieve<'s> {
     /// The elements, or none of them if this loop wants none. Gives nothing unless the variable is an ordinary set or
-    /// function.
+    /// function, with the expected domain.
     #[inline(always)]
-    pub fn elements(&self, machine: &mut Machine<'s>, number: usize, bit: u32) -> Option<&'s [Value]> {
+    pub fn elements(
+        &self,
+        machine: &mut Machine<'s>,
+        (number, bit): (usize, u32),
+        expected: Option<Value>,
+    ) -> Option<&'s [Value]> {
         let source = machine.slots[self.slot as usize];
         let (set, values) = match self.is_domain {
             true => machine.heap.node_of(Kind::Function, source).map(|function| (function.extra(), function.items))?,
             false => (source, &[][..]),
         };
-        let elements = machine.heap.plain_elements(set)?;
+        let elements = machine.heap.plain_elements(set).filter(|_| expected.is_none_or(|expected| expected == set))?;
         if machine.sifted[number].source != source {
             let sifted = std::mem::take(&mut machine.sifted[number]);
             machine.sifted[number] = self.sift(machine, Sifted { source, ..sifted }, elements, values);
