@@ -181,5 +181,7 @@ fn a_closed_pipe_stops_an_endless_search() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let output = output(project.command("Counter").stdout(Stdio::from(writer)));
-    assert_eq!((output.status, &*output.stderr), (152, ""));
+    // How far `n` gets depends on the clock.
+    let is_quiet = output.stderr.is_empty() || output.stderr.starts_with("keeps-growing");
+    assert!(output.status == 152 && is_quiet, "{output:?}");
 }
