@@ -35,11 +35,11 @@ pub fn conditions_by_action<T>(atoms: &Atoms<T>, actions: usize) -> Vec<Vec<usiz
 }
 
 /// The bits to fill in.
-pub struct Labels<'a> {
-    pub state: &'a mut [u64],
+struct Labels<'a> {
+    state: &'a mut [u64],
     /// A row for the stuttering step, then one for each target.
-    pub steps: &'a mut [u64],
-    pub row_words: usize,
+    steps: &'a mut [u64],
+    row_words: usize,
 }
 
 impl Labels<'_> {
@@ -72,10 +72,12 @@ impl Worker<'_, '_> {
         &mut self,
         state: &[Value],
         targets: &[&[Value]],
-        mut labels: Labels<'_>,
+        bits: &mut [u64],
+        steps: &mut [u64],
         is_plain: bool,
     ) -> Result<(), Error> {
         let atoms = &self.model.atoms;
+        let mut labels = Labels { state: bits, steps, row_words: atoms.step_count().div_ceil(64) };
         let reads_successors = !is_plain && self.model.reads_successors;
         if reads_successors {
             if !(self.expansion.is_whole && self.expansion.from == state) {

@@ -8,7 +8,7 @@ use primed_syntax::Diagnostic;
 use primed_value::Value;
 
 use super::identity::Identity;
-use super::labelling::{Expansion, Labels};
+use super::labelling::Expansion;
 use super::orbits::Question;
 use super::{Constraint, Model, Occasion};
 use crate::compile::Next;
@@ -305,13 +305,7 @@ impl<'s> primed_search::Worker for Worker<'_, 's> {
         bits: &mut [u64],
         steps: &mut [u64],
     ) -> Result<(), Error> {
-        self.label_atoms(
-            state,
-            targets,
-            Labels { state: bits, steps, row_words: self.model.atoms.step_count().div_ceil(64) },
-            false,
-        )
-        .inspect(|()| self.watch(Occasion::Behaviour))
+        self.label_atoms(state, targets, bits, steps, false).inspect(|()| self.watch(Occasion::Behaviour))
     }
 
     fn label_plainly(
@@ -321,11 +315,6 @@ impl<'s> primed_search::Worker for Worker<'_, 's> {
         bits: &mut [u64],
         steps: &mut [u64],
     ) -> Result<(), Error> {
-        self.label_atoms(
-            state,
-            targets,
-            Labels { state: bits, steps, row_words: self.model.atoms.step_count().div_ceil(64) },
-            true,
-        )
+        self.label_atoms(state, targets, bits, steps, true)
     }
 }
