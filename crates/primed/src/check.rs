@@ -180,11 +180,18 @@ pub fn parser_events(spec: &Source, loader: &mut (dyn Loader + Send)) -> Vec<Eve
 }
 
 /// Evaluation recurses as deeply as a spec does.
+#[cfg(not(target_family = "wasm"))]
 pub(crate) fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(primed_search::STACK_BYTES).spawn_scoped(scope, work);
         thread.expect("a thread can be started").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
+}
+
+/// A browser's worker can start no thread.
+#[cfg(target_family = "wasm")]
+pub(crate) fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    stacker::grow(32 << 20, work)
 }
 
 /// Gives the parallel iterators of `work` so many threads.

@@ -172,7 +172,7 @@ enum Table {
 impl Table {
     fn zeroed(buckets: usize) -> Self {
         let layout = Layout::array::<Bucket>(buckets).expect("half as many buckets fit in memory");
-        if layout.size() < LEAST_MAPPED_BYTES {
+        if layout.size() < LEAST_MAPPED_BYTES || cfg!(target_family = "wasm") {
             return Self::Small(vec![Bucket::default(); buckets].into());
         }
         let map = MmapMut::map_anon(layout.size()).unwrap_or_else(|_| handle_alloc_error(layout));

@@ -1,6 +1,6 @@
 //! The memory that nodes live in: one reservation of address space, filled from the front and never moved.
 //!
-//! This is the crate's only unsafe code. Its invariant: a node's cells are written once, by the one thread that owns
+//! The invariant of the unsafe code here: a node's cells are written once, by the one thread that owns
 //! the region, before the node's handle exists; and a handle is only given to the arena that made it. Handles cross
 //! threads through the store's index or through the search, both of which synchronise.
 #![allow(unsafe_code)]
@@ -10,25 +10,21 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{io, slice};
 
-use memmap2::{MmapOptions, MmapRaw};
-
 use crate::Value;
 use crate::node::{Header, MAX_LEN, Node};
+use crate::reservation::Reservation;
 
 /// The unit of allocation: a header, or four items.
 type Cell = [Value; 4];
 
-const MOST_CELLS: usize = 1 << (usize::BITS / 2 - 1);
+const MOST_CELLS: usize = 1 << if usize::BITS == 64 { 31 } else { 25 };
 const LEAST_CELLS: usize = 1 << 20;
 const REGION_CELLS: usize = 1 << 10;
 /// Lets the longest node be read at any place without leaving the mapping.
 const SPARE_CELLS: usize = MAX_LEN.div_ceil(4) + 1;
-/// Small runs stay below this, and so do not pay for clearing a huge page.
-#[cfg(target_os = "linux")]
-const HUGE_PAGES_FROM: usize = 2 << 20;
 
 pub(crate) struct Arena {
-    memory: MmapRaw,
+    memory: Reservation,
     /// A power of two.
     cells: usize,
     used: AtomicUsize,
@@ -39,17 +35,26 @@ impl Arena {
     pub fn new() -> io::Result<Self> {
         let mut cells = MOST_CELLS;
         let memory = loop {
-            match MmapOptions::new().len((cells + SPARE_CELLS) * size_of::<Cell>()).no_reserve_swap().map_anon() {
-                Ok(memory) => break MmapRaw::from(memory),
+            match Reservation::new((cells + SPARE_CELLS) * size_of::<Cell>()) {
+                Ok(memory) => break memory,
                 Err(error) if cells == LEAST_CELLS => return Err(error),
                 Err(_) => cells /= 2,
             }
         };
-        // Only a hint: a kernel without huge pages refuses it, and all else works.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise_range(memmap2::Advice::HugePage, HUGE_PAGES_FROM, memory.len() - HUGE_PAGES_FROM);
         // The first cells stay empty, for `Value::NONE`.
-        Ok(Self { memory, cells, used: AtomicUsize::new(2) })
+        let arena = Self { memory, cells, used: AtomicUsize::new(0) };
+        arena.claim(2);
+        Ok(arena)
+    }
+
+    /// Zeroed cells that are the caller's alone.
+    #[cold]
+    fn claim(&self, cells: usize) -> Range<usize> {
+        let start = self.used.fetch_add(cells, Ordering::Relaxed);
+        assert!(start + cells <= self.cells, "out of memory: the store of values is full");
+        // SAFETY: the cells are inside the reservation, and nobody has had them before.
+        unsafe { self.memory.begin_using(start * size_of::<Cell>(), cells * size_of::<Cell>()) };
+        start..start + cells
     }
 
     pub fn bytes_used(&self) -> usize {
@@ -57,7 +62,7 @@ impl Arena {
     }
 
     pub fn reader(&self) -> Reader<'_> {
-        Reader { base: self.memory.as_ptr().cast(), mask: self.cells - 1, arena: PhantomData }
+        Reader { base: self.memory.base().cast(), mask: self.cells - 1, arena: PhantomData }
     }
 
     pub fn writer(&self) -> Writer<'_> {
@@ -112,23 +117,16 @@ impl Writer<'_> {
         assert_eq!(header.len(), items.len());
         let cells = 1 + items.len().div_ceil(4).max(1);
         if self.region.len() < cells {
-            self.claim(cells.max(REGION_CELLS));
+            self.region = self.arena.claim(cells.max(REGION_CELLS));
         }
         let place = self.region.start;
         self.region.start += cells;
         // SAFETY: `claim` gave these cells to this writer alone, inside the mapping, and no handle names them yet.
         unsafe {
-            let first = self.arena.memory.as_mut_ptr().cast::<Cell>().add(place);
+            let first = self.arena.memory.base().cast::<Cell>().add(place);
             first.cast::<Header>().write(header);
             first.add(1).cast::<Value>().copy_from_nonoverlapping(items.as_ptr(), items.len());
         }
         Value((place as u32) << 1)
-    }
-
-    #[cold]
-    fn claim(&mut self, cells: usize) {
-        let start = self.arena.used.fetch_add(cells, Ordering::Relaxed);
-        assert!(start + cells <= self.arena.cells, "out of memory: the store of values is full");
-        self.region = start..start + cells;
     }
 }

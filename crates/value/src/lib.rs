@@ -16,6 +16,7 @@ mod heap;
 mod members;
 mod node;
 mod order;
+mod reservation;
 mod sets;
 mod store;
 pub mod symbolic;

@@ -2,10 +2,11 @@
 
 use std::ops::ControlFlow;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use primed_report::{Behaviour, Counts, Error, Event, ExitStatus, Timestamp};
 use primed_syntax::{Diagnostic, Sources};
+use web_time::Instant;
 
 use crate::{Checked, Gap, Report, Reporter, Step, Transition};
 

@@ -1,10 +1,10 @@
 //! Answers what a spec asks of the world.
 
 use std::path::Path;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use primed_eval::{Execution, Settings, World, WorldError, WriteMode};
 use primed_syntax::{Diagnostic, Span};
+use web_time::{SystemTime, UNIX_EPOCH};
 
 use super::narrator::Narrator;
 use crate::Strategy;
@@ -23,6 +23,9 @@ impl World for Narrator<'_, '_> {
     }
 
     fn environment(&self) -> Vec<(String, String)> {
+        if cfg!(target_family = "wasm") {
+            return Vec::new();
+        }
         let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
         std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect()
     }
