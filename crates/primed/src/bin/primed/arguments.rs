@@ -8,6 +8,8 @@ use std::str::FromStr;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use primed::ExitStatus;
 
+use crate::files::with_extension;
+use crate::help::with_help;
 use crate::terminal::refuse;
 use crate::tlc_flags::{Bounds, Output, respell, with_ignored};
 
@@ -16,6 +18,7 @@ use crate::tlc_flags::{Bounds, Output, respell, with_ignored};
 /// A flag may have one dash, as TLC spells it, or two. Those that tune Java or TLC's storage are accepted and ignored.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, args_override_self = true)]
+#[command(arg_required_else_help = true)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -25,7 +28,10 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Check a module's syntax, names and levels; exit 0 or 150
+    /// Check a spec; this word may be left out
+    #[command(args_override_self = true)]
+    Check(Box<CheckArguments>),
+    /// Check modules' syntax, names and levels
     Parse(ParseArguments),
     /// Write a first configuration beside a spec that has none
     Init(crate::init::InitArguments),
@@ -33,18 +39,27 @@ pub enum Command {
     Mutate(crate::mutate::MutateArguments),
     /// Check every model under a folder against the expectations in its configuration
     Test(crate::test::TestArguments),
-    /// Set primed's verdict, counts and trace beside TLC's; exit 0 if they agree
+    /// Set primed's verdict, counts and trace beside TLC's
     Compare(crate::compare::CompareArguments),
     /// Print the value of an expression
     Eval(crate::repl::EvalArguments),
     /// Evaluate expressions, and step through a spec, interactively
     Repl(crate::repl::ReplArguments),
-    /// Write the TLA+ translation of a PlusCal algorithm into its module; exit 0 or 150
+    /// Write the TLA+ translation of a PlusCal algorithm into its module
     Translate(crate::translate::Arguments),
     /// Say whether a saved trace or a log is a behaviour of a spec
     Replay(Box<crate::questions::ReplayArguments>),
     /// Create DIR/bin/java, through which tools that start TLC use primed
-    SetupJava { dir: PathBuf },
+    SetupJava {
+        /// The folder that tools will take for Java's home
+        #[arg(value_hint = clap::ValueHint::DirPath)]
+        dir: PathBuf,
+    },
+    /// Print a script that completes primed's commands and flags
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]
@@ -86,9 +101,10 @@ pub struct CheckArguments {
 
 #[derive(Args)]
 pub struct ParseArguments {
-    /// The module; `.tla` is optional
-    pub spec: PathBuf,
-    /// Check only this file's syntax
+    /// The modules; `.tla` is optional
+    #[arg(value_name = "SPEC", required = true)]
+    pub specs: Vec<PathBuf>,
+    /// Check only each file's own syntax
     #[arg(long)]
     pub syntax_only: bool,
     #[command(flatten)]
@@ -131,7 +147,10 @@ impl FromStr for Workers {
 impl Arguments {
     /// Prints the help, or what is wrong, and gives the status to exit with.
     pub fn read(words: Vec<OsString>) -> Result<Self, ExitStatus> {
-        let command = with_ignored(Self::command());
+        let command = with_ignored(with_help(Self::command())).mut_subcommand("check", with_ignored);
+        if let Some(reason) = misspelt_command(&command, &words) {
+            return Err(refuse(reason));
+        }
         let words = crate::modes::bind_optional_values(respell(&command, words).map_err(refuse)?);
         command.try_get_matches_from(words).and_then(|matches| Self::from_arg_matches(&matches)).map_err(|error| {
             // With nowhere to write, the status still says it.
@@ -139,4 +158,14 @@ impl Arguments {
             if error.use_stderr() { ExitStatus::Refused } else { ExitStatus::Success }
         })
     }
+}
+
+/// A first word that is no command would be taken for a spec.
+fn misspelt_command(command: &clap::Command, words: &[OsString]) -> Option<String> {
+    let word = words.get(1)?.to_str().filter(|word| !word.starts_with('-') && !word.contains('.'))?;
+    if command.find_subcommand(word).is_some() || with_extension(word.as_ref(), "tla").exists() {
+        return None;
+    }
+    let advice = primed_syntax::did_you_mean(word, command.get_subcommands().map(clap::Command::get_name))?;
+    Some(format!("there is no command `{word}`, and no file {word}.tla; {advice}"))
 }

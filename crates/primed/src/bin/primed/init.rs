@@ -1,14 +1,14 @@
 //! `primed init`
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Write};
+use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
 use clap::Args;
 use primed::{ExitStatus, Modules};
 
 use crate::arguments::Search;
-use crate::terminal::{refuse, show};
+use crate::terminal::{refuse, say, show};
 use crate::{folders, read_spec, with_extension};
 
 #[derive(Args)]
@@ -33,7 +33,6 @@ pub fn run(arguments: &InitArguments) -> Result<ExitStatus, ExitStatus> {
             _ => format!("cannot write {}: {error}", path.display()),
         })
     })?;
-    // With nowhere to write, the file is there all the same.
-    let _ = write!(io::stdout(), "Wrote {}:\n{text}", path.display());
+    say(&format!("Wrote {}:\n{text}", path.display()));
     Ok(ExitStatus::Success)
 }

@@ -2,6 +2,8 @@
 
 mod arguments;
 mod compare;
+mod files;
+mod help;
 mod init;
 mod java;
 mod model;
@@ -17,14 +19,16 @@ mod tlc_flags;
 mod translate;
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
-use primed::{Check, ExitStatus, Failure, Folders, Modules, Options, Report, Schedule, Severity, Source};
+use clap::CommandFactory;
+use primed::{Check, ExitStatus, Failure, Modules, Options, Report, Schedule, Severity};
 
-use crate::arguments::{Arguments, CheckArguments, Command, LivenessCheck, ParseArguments, Search};
+use crate::arguments::{Arguments, CheckArguments, Command, LivenessCheck, ParseArguments};
+use crate::files::{folders, libraries, read_config, read_spec, with_extension};
 use crate::stopping::Stoppable;
-use crate::terminal::{Terminal, complain, refuse, show};
+use crate::terminal::{Terminal, refuse, show};
 
 fn main() -> ExitCode {
     let words: Vec<_> = std::env::args_os().collect();
@@ -37,7 +41,8 @@ fn main() -> ExitCode {
 /// The first word is the program's name.
 fn run(words: Vec<OsString>) -> ExitStatus {
     let status = Arguments::read(words).and_then(|arguments| match arguments.command {
-        Some(Command::Parse(arguments)) => parse(&arguments),
+        Some(Command::Check(arguments)) => check(&arguments),
+        Some(Command::Parse(arguments)) => Ok(parse_all(&arguments)),
         Some(Command::Init(arguments)) => init::run(&arguments),
         Some(Command::Mutate(arguments)) => mutate::run(&arguments),
         Some(Command::Test(arguments)) => test::run(&arguments),
@@ -45,8 +50,12 @@ fn run(words: Vec<OsString>) -> ExitStatus {
         Some(Command::Eval(arguments)) => repl::eval(&arguments),
         Some(Command::Repl(arguments)) => repl::repl(&arguments),
         Some(Command::Translate(arguments)) => translate::run(&arguments),
-        Some(Command::Replay(arguments)) => check(&arguments.into_check()),
+        Some(Command::Replay(arguments)) => check(&arguments.into_check().map_err(refuse)?),
         Some(Command::SetupJava { dir }) => java::setup(&dir).map(|()| ExitStatus::Success).map_err(refuse),
+        Some(Command::Completions { shell }) => {
+            help::completions(shell, help::with_help(Arguments::command()));
+            Ok(ExitStatus::Success)
+        }
         None => check(&arguments.check),
     });
     status.unwrap_or_else(|early| early)
@@ -93,50 +102,16 @@ fn check(arguments: &CheckArguments) -> Result<ExitStatus, ExitStatus> {
     Ok(reporter.terminal().finish(&report))
 }
 
-fn parse(arguments: &ParseArguments) -> Result<ExitStatus, ExitStatus> {
-    let path = with_extension(&arguments.spec, "tla");
+fn parse_all(arguments: &ParseArguments) -> ExitStatus {
+    let failures = arguments.specs.iter().filter(|spec| parse(spec, arguments) != Ok(ExitStatus::Success));
+    if failures.count() > 0 { ExitStatus::SpecInvalid } else { ExitStatus::Success }
+}
+
+fn parse(spec: &Path, arguments: &ParseArguments) -> Result<ExitStatus, ExitStatus> {
+    let path = with_extension(spec, "tla");
     let mut modules = Modules::new(&[], &folders(&path, &arguments.search));
     let (diagnostics, sources) = primed::parse(&read_spec(&path)?, (!arguments.syntax_only).then_some(&mut modules));
     diagnostics.iter().for_each(|diagnostic| show(diagnostic, &sources));
     let has_errors = diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
     Ok(if has_errors { ExitStatus::SpecInvalid } else { ExitStatus::Success })
-}
-
-fn read_spec(path: &Path) -> Result<Source, ExitStatus> {
-    primed::read(path).map_err(|error| {
-        complain(&format!("Error: cannot read {}: {error}\n", path.display()));
-        ExitStatus::SpecInvalid
-    })
-}
-
-fn read_config(spec: &Path, config: Option<&Path>) -> Result<Source, String> {
-    let config = match config {
-        Some(config) if config.extension().is_some_and(|extension| extension == "tla") => config.to_owned(),
-        Some(config) => with_extension(config, "cfg"),
-        None => spec.with_extension("cfg"),
-    };
-    // Like TLC, look beside the spec for a configuration that is not found from here.
-    let config = Some(spec.with_file_name("").join(&config))
-        .filter(|beside| !config.exists() && beside.exists())
-        .unwrap_or(config);
-    primed::read(&config).map_err(|error| format!("cannot read the configuration file {}: {error}", config.display()))
-}
-
-/// `Spec` and `Spec.tla` are the same file, and so are `Spec.v2` and `Spec.v2.tla`.
-fn with_extension(path: &Path, extension: &str) -> PathBuf {
-    if path.extension().is_some_and(|known| known == extension) {
-        path.to_owned()
-    } else {
-        path.with_added_extension(extension)
-    }
-}
-
-fn folders(spec: &Path, search: &Search) -> Folders {
-    Folders([spec.with_file_name("")].into_iter().chain(libraries(search)).collect())
-}
-
-fn libraries(search: &Search) -> Vec<PathBuf> {
-    let listed = std::env::var_os("TLA_PATH").unwrap_or_default();
-    let listed = std::env::split_paths(&listed).filter(|folder| !folder.as_os_str().is_empty());
-    search.include.iter().cloned().chain(listed).collect()
 }

@@ -1,6 +1,7 @@
 //! The flags and the command that ask a question in place of the configuration's checks.
 
-use std::path::PathBuf;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use primed::{Options, Question, Recording, Strategy};
@@ -22,7 +23,7 @@ pub struct Questions {
 
 #[derive(Args)]
 pub struct ReplayArguments {
-    /// A saved counterexample, an ITF file or a JSON-lines log
+    /// A saved counterexample, an ITF file or a log in JSON; `-` for standard input
     #[arg(conflicts_with_all = ["always_reachable", "inductive"])]
     trace: PathBuf,
     #[command(flatten)]
@@ -30,9 +31,12 @@ pub struct ReplayArguments {
 }
 
 impl ReplayArguments {
-    pub fn into_check(mut self) -> CheckArguments {
+    pub fn into_check(mut self) -> Result<CheckArguments, String> {
+        if self.trace.extension().is_some_and(|extension| extension == "tla") {
+            return Err(format!("the trace comes before the spec: `primed replay TRACE {}`", self.trace.display()));
+        }
         self.check.questions.replay = Some(self.trace);
-        self.check
+        Ok(self.check)
     }
 }
 
@@ -40,7 +44,7 @@ impl Questions {
     /// The other options must be set by now.
     pub fn apply(&self, options: &mut Options) -> Result<(), String> {
         let replay = self.replay.as_ref().map(|path| {
-            let read = std::fs::read(path).map_err(|error| error.to_string()).and_then(|bytes| Recording::read(&bytes));
+            let read = read(path).map_err(|error| error.to_string()).and_then(|bytes| Recording::read(&bytes));
             read.map_err(|reason| format!("cannot replay {}: {reason}", path.display()))
         });
         options.amendments.question = (replay.transpose()?.map(|recording| Question::Replay(recording.into())))
@@ -59,4 +63,12 @@ impl Questions {
             None => Ok(()),
         }
     }
+}
+
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    if path != "-" {
+        return std::fs::read(path);
+    }
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes).map(|_| bytes)
 }

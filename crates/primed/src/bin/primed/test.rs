@@ -12,8 +12,8 @@ use crate::terminal::{refuse, say};
 
 #[derive(Args)]
 pub struct TestArguments {
-    /// Folders to search, or single configurations
-    #[arg(value_name = "DIR", default_value = ".")]
+    /// Folders to search, or single specs or configurations
+    #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
     /// Write the results as JUnit XML too
     #[arg(long, value_name = "FILE")]

@@ -61,7 +61,7 @@ pub struct Bounds {
     /// Stop after this long, as in 90 or 5m, and exit 152
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub time_limit: Option<Duration>,
-    /// Check only the steps of a trace that was saved as tlc or json
+    /// Check only the steps of a trace that was saved as tlc, json or itf
     #[arg(long = "loadTrace", num_args = 2, value_names = ["FORMAT", "FILE"], action = clap::ArgAction::Set)]
     #[arg(conflicts_with_all = ["simulate", "dfid", "continues", "dump"])]
     load_trace: Vec<PathBuf>,

@@ -16,6 +16,7 @@ pub const NO_ALGORITHM: &str = "no-algorithm";
 #[group(id = "translate")]
 pub struct Arguments {
     /// The module; `.tla` is optional
+    #[arg(value_name = "SPEC")]
     file: PathBuf,
     /// Print the translated module, and leave the file alone
     #[arg(long, conflicts_with = "check")]

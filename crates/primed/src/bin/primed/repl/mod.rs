@@ -2,7 +2,6 @@
 
 mod editor;
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -11,7 +10,7 @@ use primed::{Behaviour, ExitStatus, Options, Reply, Session, changes};
 use self::editor::Editor;
 use crate::arguments::Search;
 use crate::reach::Reach;
-use crate::terminal::{complain, refuse, show};
+use crate::terminal::{complain, refuse, say, show};
 use crate::{folders, read_spec, with_extension};
 
 const MOST_LISTED: usize = 50;
@@ -42,6 +41,7 @@ pub struct Scope {
 
 #[derive(Args)]
 pub struct EvalArguments {
+    /// A TLA+ expression
     #[arg(value_name = "EXPR", allow_hyphen_values = true)]
     expression: String,
     /// A module whose definitions it may use
@@ -78,8 +78,13 @@ pub fn repl(arguments: &ReplArguments) -> Result<ExitStatus, ExitStatus> {
     let mut has_failed = false;
     while let Some(input) = editor.read(session.depth()) {
         let done = match input.trim().strip_prefix(':').map(|line| line.split_once(' ').unwrap_or((line, ""))) {
-            Some(("q" | "quit", _)) => break,
+            Some(("q" | "quit" | "exit", _)) => break,
             Some((name, argument)) => command(&mut session, name, argument.trim()),
+            None if matches!(input.trim(), "help" | "quit" | "exit")
+                && !session.names().iter().any(|name| name == input.trim()) =>
+            {
+                fail("commands begin with a colon, as `:help` and `:quit` do")
+            }
             None => told(session.enter(&input)).map(|value| match value {
                 Some(value) => say(&format!("{value}\n")),
                 None if editor.is_interactive() => editor.complete_from(session.names()),
@@ -163,9 +168,4 @@ fn told<T>(reply: Reply<T>) -> Option<T> {
 fn fail(reason: &str) -> Option<()> {
     complain(&format!("Error: {reason}\n"));
     None
-}
-
-fn say(text: &str) {
-    // With nowhere to write, there is nobody to tell.
-    let _ = io::stdout().write_all(text.as_bytes());
 }
