@@ -1,7 +1,7 @@
 //! Times primed beside TLC on the specs in `benchmarks/`: whole processes, wall clock, equal workers.
 //!
-//! `TLC='java -cp tla2tools.jar tlc2.TLC' cargo bench -p primed` prints a table. `WORKERS=N` sets the threads of both,
-//! and `CHART=FILE` also draws the speed-ups as SVG.
+//! `TLC='java -cp tla2tools.jar tlc2.TLC' cargo bench -p primed --bench beside_tlc` prints a table. `WORKERS=N` sets
+//! the threads of both, and `CHART=FILE` also draws the speed-ups as SVG.
 
 use std::error::Error;
 use std::fmt::Write;
