@@ -24,7 +24,7 @@ pub use lower::children;
 pub use meanings::lookup;
 pub use model::inspect;
 pub use model::{ActionLabel, Assumption, CheckName, Model, Options, SYMMETRY_FAILS, Unmet, Worker, Workspace};
-pub use model::{Implication, Occasion};
+pub use model::{Implication, Keepsake, Occasion};
 pub use notice::{Listener, Notice, Warning};
 pub use world::{Execution, Settings, World, WorldError, WriteMode};
 

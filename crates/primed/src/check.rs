@@ -43,6 +43,7 @@ pub struct Options {
     /// Fails a pass that has findings: see [`Report::finding_count`].
     pub is_strict: bool,
     pub store: StoreOptions,
+    pub storage: crate::Storage,
     /// Checks only the steps of this trace.
     pub replay: Option<SavedTrace>,
     /// Where to save the trace of a failure.
@@ -76,6 +77,7 @@ impl Default for Options {
             as_tlc: false,
             is_strict: false,
             store: StoreOptions::default(),
+            storage: crate::Storage::default(),
             replay: None,
             trace_files: Vec::new(),
             shows_view: false,

@@ -23,6 +23,7 @@ impl Report {
             "status": self.status.code(),
             "failure": self.failure.as_ref().map(failure),
             "caveats": self.caveats,
+            "checkpoint": self.checkpoint.as_ref().map(|folder| folder.to_string_lossy()),
             "checked": self.checked.as_ref().map(checked),
             "findings": self.gaps.iter().map(|it| gap(it, &self.sources)).collect::<Json>(),
             "counts": {"generated": generated, "distinct": distinct, "queued": queued, "depth": depth},

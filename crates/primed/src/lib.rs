@@ -45,6 +45,7 @@ mod question;
 mod render;
 mod report;
 mod run;
+mod storage;
 mod testing;
 
 pub use amendments::Amendments;
@@ -69,4 +70,5 @@ pub use question::Question;
 pub use render::render;
 pub use report::{Report, Reporter, Step, Transition};
 pub use run::session::{Input, Reply, Session};
+pub use storage::{MemoryGauge, Storage, WorkFolder, memory_limit};
 pub use testing::{Expectation, Suite, TestOutcome, TestResult, junit};

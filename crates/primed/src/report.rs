@@ -22,6 +22,8 @@ pub struct Report {
     pub behaviour: Behaviour,
     /// What a pass does not cover, or why the search is incomplete.
     pub caveats: Vec<String>,
+    /// The folder of the checkpoint that an incomplete search has left.
+    pub checkpoint: Option<std::path::PathBuf>,
     /// What was checked, if the search passed.
     pub checked: Option<Checked>,
     /// The findings about a pass, those of one kind together.
@@ -45,6 +47,7 @@ impl Default for Report {
             loop_to: None,
             behaviour: Behaviour::default(),
             caveats: Vec::new(),
+            checkpoint: None,
             checked: None,
             gaps: Vec::new(),
             warnings: Vec::new(),
@@ -81,6 +84,9 @@ pub trait Reporter: Send {
 
     /// The trace of the first failure, after its events and before the diagnostic that explains it.
     fn behaviour(&mut self, _behaviour: &Behaviour) {}
+
+    /// Where the search will put what it keeps on disk. Whoever ends the process early should close it.
+    fn work_folder(&mut self, _folder: &crate::WorkFolder) {}
 
     /// Whether to be told of every [transition](Reporter::transition) of a search, which slows it.
     fn follows_transitions(&self) -> bool {

@@ -1,4 +1,4 @@
-//! What simulation, depth-first search and coverage add to a run's output.
+//! What simulation, depth-first search, coverage and checkpoints add to a run's output.
 
 use crate::message::{Message, Severity};
 use crate::text::plural;
@@ -37,6 +37,20 @@ pub enum ModeEvent {
         initial: Option<Covered>,
         actions: Vec<Covered>,
         at: Timestamp,
+    },
+    CheckpointStarted {
+        folder: String,
+    },
+    /// It is safely on the disk.
+    CheckpointDone {
+        at: Timestamp,
+    },
+    RecoveryStarted {
+        folder: String,
+    },
+    RecoveryDone {
+        distinct: u64,
+        queued: u64,
     },
 }
 
@@ -78,6 +92,12 @@ impl ModeEvent {
             ),
             Self::DeepeningTotals { generated, distinct } => {
                 (2204, format!("{generated} states generated, {distinct} distinct states found."))
+            }
+            Self::CheckpointStarted { ref folder } => (2195, format!("Checkpointing of run {folder}")),
+            Self::CheckpointDone { at } => (2196, format!("Checkpointing completed at ({at})")),
+            Self::RecoveryStarted { ref folder } => (2197, format!("Starting recovery from checkpoint {folder}")),
+            Self::RecoveryDone { distinct, queued } => {
+                (2198, format!("Recovery completed. {distinct} states examined. {queued} states on queue."))
             }
             Self::Coverage { ref initial, ref actions, at } => {
                 let heading = Severity::Plain.message(2201, format!("The coverage statistics at {at}"));

@@ -50,6 +50,11 @@ pub trait Audience<W, E>: Observer {
     /// A few states from all over one level.
     fn sample(&mut self, _counts: &Counts, _states: &[&[W]]) {}
 
+    /// Asked between the batches of an [`Expedition`](crate::Expedition).
+    fn wants_pause(&self) -> bool {
+        false
+    }
+
     /// Called before each [`Observer::progress`].
     fn coverage(&mut self, _so_far: &Coverage) {}
 }

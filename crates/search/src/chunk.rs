@@ -107,6 +107,34 @@ impl<W, E> Chunk<W, E> {
         &self.words[candidate * width..][..width]
     }
 
+    pub fn new_fingerprints(&self) -> impl Iterator<Item = u64> + Clone {
+        self.candidates.iter().filter(|candidate| candidate.fate == Fate::New).map(|candidate| candidate.fingerprint)
+    }
+
+    /// About what it holds before its review.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&*self.candidates) + size_of_val(&*self.words)
+    }
+
+    /// Takes what a review needs of this settled chunk, in no more memory than that needs.
+    pub fn condensed(&mut self, width: usize, keeps_seen: bool) -> Self
+    where
+        W: Copy,
+    {
+        self.learn_fates();
+        let kept =
+            self.candidates.iter().enumerate().filter(|(_, candidate)| keeps_seen || candidate.fate != Fate::Seen);
+        let count = kept.clone().count();
+        let (mut candidates, mut words) = (Vec::with_capacity(count), Vec::with_capacity(count * width));
+        for (index, &candidate) in kept {
+            candidates.push(candidate);
+            words.extend_from_slice(self.state(index, width));
+        }
+        let (coverage, halt) = (std::mem::take(&mut self.coverage), self.halt.take());
+        let Self { run, generated, start, .. } = *self;
+        Self { run, generated, coverage, start, candidates, words, halt, ..Self::default() }
+    }
+
     /// Sorts the unsettled candidates by shard, keeping their order within each.
     pub fn stake_claims(&mut self, shards: usize) {
         let Claims { claims, bounds } = &mut self.claims;

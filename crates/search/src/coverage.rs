@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use crate::{ActionId, Sink, Successor};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Yield {
     pub generated: u64,
     /// Those that were new. A simulation remembers no states, and leaves this 0.
@@ -56,6 +56,17 @@ impl Coverage {
 
     pub fn of(&self, action: ActionId) -> Yield {
         self.get(Origin::new(action, false))
+    }
+
+    /// Of the initial predicate, then of each action.
+    pub(crate) fn yields(&self) -> &[Yield] {
+        &self.yields
+    }
+
+    pub(crate) fn of_yields(yields: &[Yield]) -> Self {
+        let origins = [Origin::INITIAL].into_iter().chain((0..).map(|action| Origin::new(ActionId(action), false)));
+        let origins = origins.zip(yields).filter(|pair| *pair.1 != Yield::default()).map(|pair| pair.0).collect();
+        Self { yields: yields.to_vec(), origins }
     }
 
     fn get(&self, origin: Origin) -> Yield {

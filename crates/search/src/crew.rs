@@ -107,26 +107,29 @@ impl<'m, M: Model> Crew<'m, M> {
         items: &mut [T],
         work: impl Fn(&mut Seat<'m, M>, usize, &mut T) -> ControlFlow<()> + Sync,
     ) -> Option<usize> {
-        let pool = self.pool.as_ref().expect("the crew is mustered");
         let helpers = self.helpers.len().min(items.len().saturating_sub(1));
         let job = Job::new(items);
         let unfinished_helpers = AtomicUsize::new(helpers);
         self.lead.model.set_concurrent(true);
-        pool.in_place_scope(|scope| {
-            for _ in 0..helpers {
-                scope.spawn(|_| {
-                    let seat = &self.helpers[pool.current_thread_index().expect("tasks run in the pool")];
-                    // Poisoned if this thread's last task panicked, which the scope is about to report.
-                    if let Ok(mut seat) = seat.lock() {
-                        job.take_part(|index, item| work(&mut seat, index, item));
-                    }
-                    spin_until_zero(&job.busy);
-                    unfinished_helpers.fetch_sub(1, Relaxed);
-                });
-            }
-            job.take_part(|index, item| work(&mut self.lead, index, item));
-            spin_until_zero(&unfinished_helpers);
-        });
+        let mut lead = || job.take_part(|index, item| work(&mut self.lead, index, item));
+        match &self.pool {
+            None => lead(),
+            Some(pool) => pool.in_place_scope(|scope| {
+                for _ in 0..helpers {
+                    scope.spawn(|_| {
+                        let seat = &self.helpers[pool.current_thread_index().expect("tasks run in the pool")];
+                        // Poisoned if this thread's last task panicked, which the scope is about to report.
+                        if let Ok(mut seat) = seat.lock() {
+                            job.take_part(|index, item| work(&mut seat, index, item));
+                        }
+                        spin_until_zero(&job.busy);
+                        unfinished_helpers.fetch_sub(1, Relaxed);
+                    });
+                }
+                lead();
+                spin_until_zero(&unfinished_helpers);
+            }),
+        }
         self.lead.model.set_concurrent(false);
         Some(job.first_break.into_inner()).filter(|&index| index != usize::MAX)
     }

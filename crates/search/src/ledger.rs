@@ -1,11 +1,17 @@
 //! The record of the search so far. Chunks are committed to it in search order, which makes the outcome deterministic.
 
+use std::io;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
 use crate::chunk::{Chunk, Fate, Halt};
 use crate::outdegree::Tally;
-use crate::queue::{Parents, Queue};
+use crate::queue::{Parents, Queue, SavedQueue};
 use crate::review::Family;
-use crate::trail::{ROOT, StateId, Trail};
-use crate::{Counts, Coverage, Fault, Outdegree, Position};
+use crate::storage::Depot;
+use crate::trail::{ROOT, SavedTrail, StateId, Trail};
+use crate::{Counts, Coverage, Fault, Outdegree, Position, Yield};
 
 /// A fault, with all that is known of the way to it before any replay.
 pub(crate) struct Scene<W, E> {
@@ -29,15 +35,31 @@ pub(crate) struct Ledger<W> {
     pub expanded: StateId,
     /// A new successor that fails a check is distinct, but is never queued.
     is_last_unqueued: bool,
-    next_level: Queue<W>,
+    pub next_level: Queue<W>,
     pub trail: Trail,
     tally: Tally,
     pub coverage: Coverage,
     pub last_family: Family,
 }
 
-impl<W: Copy> Ledger<W> {
-    pub fn new(width: usize) -> Self {
+/// A ledger between two batches.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedLedger {
+    level: u32,
+    level_end: StateId,
+    depth: u32,
+    generated: u64,
+    distinct: u64,
+    expanded: StateId,
+    next_level: SavedQueue,
+    trail: SavedTrail,
+    tally: Tally,
+    /// Of the initial predicate, then of each action.
+    coverage: Vec<Yield>,
+}
+
+impl<W: Copy + Send + Sync> Ledger<W> {
+    pub fn new(width: usize, depot: Option<Arc<Depot>>) -> Self {
         Self {
             width,
             level: 0,
@@ -48,11 +70,29 @@ impl<W: Copy> Ledger<W> {
             expanded: ROOT,
             is_last_unqueued: false,
             next_level: Queue::new(width),
-            trail: Trail::default(),
+            trail: Trail::new(depot),
             tally: Tally::default(),
             coverage: Coverage::default(),
             last_family: Family::default(),
         }
+    }
+
+    /// The next level is shelved.
+    pub fn save(&mut self) -> io::Result<SavedLedger> {
+        let Self { level, level_end, depth, generated, distinct, expanded, .. } = *self;
+        let (next_level, trail) = (self.next_level.save(), self.trail.save()?);
+        let (tally, coverage) = (self.tally.clone(), self.coverage.yields().to_vec());
+        Ok(SavedLedger { level, level_end, depth, generated, distinct, expanded, next_level, trail, tally, coverage })
+    }
+
+    /// The ledger is new.
+    pub fn restore(&mut self, depot: &Arc<Depot>, saved: &SavedLedger) -> io::Result<()> {
+        (self.level, self.level_end, self.depth) = (saved.level, saved.level_end, saved.depth);
+        (self.generated, self.distinct, self.expanded) = (saved.generated, saved.distinct, saved.expanded);
+        (self.tally, self.coverage) = (saved.tally.clone(), Coverage::of_yields(&saved.coverage));
+        self.next_level.restore(&saved.next_level);
+        self.trail = Trail::restore(depot, &saved.trail)?;
+        Ok(())
     }
 
     /// Swaps the exhausted queue of one level for that of the next.

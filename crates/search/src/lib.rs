@@ -12,6 +12,8 @@
 //! of parent link are kept; traces are rebuilt by replay. Only a model with [`Temporal`] properties has its edges
 //! kept too.
 //!
+//! An [`Expedition`] is that search within a budget of memory, with pauses and checkpoints.
+//!
 //! The other kinds of [`Strategy`], depth-first search and simulation, run the same checks.
 
 mod audience;
@@ -36,6 +38,7 @@ mod replay;
 mod review;
 mod seen;
 mod simulation;
+mod storage;
 mod temporal;
 #[cfg(test)]
 mod tests;
@@ -43,6 +46,7 @@ mod trail;
 mod tray;
 
 pub use audience::{Arrival, Audience, Interest, Welcome};
+pub use breadth_first::{Expedition, Leg, Snapshot};
 pub use coverage::{Coverage, Yield};
 pub use crew::STACK_BYTES;
 pub use model::*;
@@ -50,4 +54,5 @@ pub use observer::{Event, Observer};
 pub use options::{Options, Simulation, Strategy, search, search_before};
 pub use outcome::{Counts, Ending, Failure, Fault, Outcome, Stage, Step, Trace, Verdict};
 pub use outdegree::Outdegree;
+pub use storage::{Packer, Parcel, Shares, Shelf, Shortage};
 pub use temporal::{Formula, Schedule, Temporal};

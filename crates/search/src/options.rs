@@ -1,7 +1,7 @@
 //! The kinds of search, and the way into each.
 
 use crate::audience::Onlooker;
-use crate::pace::Tuning;
+use crate::liveness::Plan;
 use crate::{Audience, Model, Observer, Outcome, Schedule, breadth_first, depth_first, simulation};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -71,24 +71,22 @@ pub fn search_before<M: Model>(
     audience: &mut dyn Audience<M::Word, M::Error>,
 ) -> Outcome<M::Word, M::Error> {
     match options.strategy.for_model(model) {
-        Strategy::BreadthFirst => breadth_first::search(model, options, Tuning::default(), audience),
+        Strategy::BreadthFirst => breadth_first::search(model, options, audience),
         Strategy::DepthFirst => depth_first::search(model, options, None, audience),
         Strategy::Deepening { last_level } => depth_first::search(model, options, Some(last_level), audience),
         Strategy::Simulation(plan) => simulation::simulate(model, options, plan, audience),
     }
 }
 
-#[cfg(test)]
-pub(crate) fn search_with<M: Model>(
-    model: &M,
-    options: &Options,
-    tuning: Tuning,
-    observer: &mut dyn Observer,
-) -> Outcome<M::Word, M::Error> {
-    breadth_first::search(model, options, tuning, &mut Onlooker(observer))
-}
-
 impl Options {
+    /// Whether a breadth-first search records the graph.
+    pub fn keeps_graph(&self, model: &impl Model) -> bool {
+        self.plan(model).is_some()
+    }
+
+    pub(crate) fn plan<'m>(&self, model: &'m impl Model) -> Option<Plan<'m>> {
+        model.temporal().and_then(|temporal| Plan::new(temporal, self.liveness))
+    }
     pub(crate) fn threads(&self, model: &impl Model) -> usize {
         if model.has_effects() { 1 } else { self.workers.clamp(1, rayon::max_num_threads()) }
     }

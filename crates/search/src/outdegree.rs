@@ -13,7 +13,7 @@ pub struct Outdegree {
 }
 
 /// A cumulative histogram, so that a parent's children can be counted before it is known how many there will be.
-#[derive(Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Tally {
     /// Entry `k` counts the parents with more than `k` children.
     more_than: [u64; HIGHEST],

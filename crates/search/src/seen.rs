@@ -4,10 +4,10 @@
 //! without branching. Threads either all read, or each own a shard, so nothing is locked or atomic. Two states with one
 //! fingerprint hide each other without warning, which is why a run ends with an estimate of how likely that was.
 
-use std::alloc::{Layout, handle_alloc_error};
-
 use memmap2::MmapMut;
 use prefetch_index::prefetch_index;
+
+use crate::chunk::PREFETCH_DISTANCE;
 
 /// Filled from the front.
 type Bucket = [u64; 8];
@@ -34,10 +34,45 @@ pub(crate) struct Seen {
 }
 
 impl Seen {
-    /// Few shards make large tables, which get huge pages sooner. Several bound the extra memory while one grows.
     pub fn for_workers(workers: usize) -> Self {
+        Self::within(workers, usize::MAX)
+    }
+
+    /// Few shards make large tables, which get huge pages sooner. Several bound the extra memory while one grows.
+    pub fn within(workers: usize, bytes: usize) -> Self {
         let shards = (2 * workers).next_power_of_two().clamp(4, 256);
-        Self { shards: (0..shards).map(|_| Shard::with_buckets(FIRST_BUCKETS)).collect() }
+        let most_buckets = (bytes / shards / size_of::<Bucket>()).max(FIRST_BUCKETS);
+        Self { shards: (0..shards).map(|_| Shard::new(FIRST_BUCKETS, most_buckets)).collect() }
+    }
+
+    /// Whether it should be emptied before long, to stay within its bytes.
+    pub fn is_full(&self) -> bool {
+        self.shards.iter().any(|shard| shard.is_full)
+    }
+
+    pub fn clear(&mut self) {
+        for shard in &mut self.shards {
+            *shard = Shard::new(shard.table.buckets().len().min(shard.most_buckets), shard.most_buckets);
+        }
+    }
+
+    /// Makes empty tables large enough for so many fingerprints, if that is within its bytes.
+    pub fn reserve(&mut self, fingerprints: usize) -> bool {
+        let (needed, most) = (fingerprints / self.shards.len() / MOST_PER_BUCKET + 1, self.shards[0].most_buckets);
+        let mut sizes =
+            std::iter::successors(Some(FIRST_BUCKETS), |&size| (size < most).then(|| next_size(size, most)));
+        let Some(buckets) = sizes.find(|&size| size > needed) else { return false };
+        self.shards.fill_with(|| Shard::new(buckets, most));
+        true
+    }
+
+    pub fn extend(&mut self, fingerprints: &[u64]) {
+        for (index, &fingerprint) in fingerprints.iter().enumerate() {
+            if let Some(&later) = fingerprints.get(index + PREFETCH_DISTANCE) {
+                self.shard(later).home(later).prefetch();
+            }
+            self.shard_mut(fingerprint).insert(fingerprint);
+        }
     }
 
     #[inline]
@@ -56,20 +91,53 @@ impl Seen {
 #[repr(align(128))]
 pub(crate) struct Shard {
     table: Table,
-    /// Leaves the bits of a fingerprint that number its bucket.
-    shift: u32,
     /// How many more fingerprints fit before the table grows.
     room: usize,
+    most_buckets: usize,
+    is_full: bool,
+}
+
+/// Keeps the order of fingerprints.
+#[inline(always)]
+fn home_of(fingerprint: u64, buckets: usize) -> usize {
+    ((u128::from(fingerprint) * buckets as u128) >> u64::BITS) as usize
+}
+
+#[inline(always)]
+fn after(index: usize, buckets: usize) -> usize {
+    if index + 1 == buckets { 0 } else { index + 1 }
+}
+
+/// The last step is a long one, so that the old table is at most half of the share.
+fn next_size(buckets: usize, most: usize) -> usize {
+    if buckets < most && most / 4 < buckets { most } else { 2 * buckets }
 }
 
 impl Shard {
-    fn with_buckets(count: usize) -> Self {
-        Self { table: Table::zeroed(count), shift: u64::BITS - count.ilog2(), room: count * MOST_PER_BUCKET }
+    fn new(buckets: usize, most_buckets: usize) -> Self {
+        Self { table: Table::zeroed(buckets), room: buckets * MOST_PER_BUCKET, most_buckets, is_full: false }
     }
 
     #[inline]
     pub fn home(&self, fingerprint: u64) -> Home<'_> {
-        Home(&self.table.buckets()[(fingerprint >> self.shift) as usize])
+        let buckets = self.table.buckets();
+        Home(&buckets[home_of(fingerprint, buckets.len())])
+    }
+
+    /// A bucket's fingerprints at a time.
+    pub fn contents(&self) -> impl Iterator<Item = &[u64]> {
+        self.table.buckets().iter().map(|bucket| &bucket[..occupancy(bucket)])
+    }
+
+    /// Sorts the fingerprints where they are. The shard is of no use until it is cleared.
+    pub fn sort(&mut self) -> &[u64] {
+        let (slots, mut count) = (self.table.buckets_mut().as_flattened_mut(), 0);
+        for index in 0..slots.len() {
+            slots[count] = slots[index];
+            count += usize::from(slots[count] != EMPTY);
+        }
+        slots[..count].sort_unstable();
+        &slots[..count]
     }
 
     #[inline]
@@ -95,7 +163,7 @@ impl Shard {
     #[inline(always)]
     fn bucket_with_room(&self, stored: u64) -> Option<usize> {
         let buckets = self.table.buckets();
-        let mut index = (stored >> self.shift) as usize;
+        let mut index = home_of(stored, buckets.len());
         loop {
             let bucket = &buckets[index];
             if count(bucket, stored) == 1 {
@@ -104,26 +172,32 @@ impl Shard {
             if bucket.last() == Some(&EMPTY) {
                 return Some(index);
             }
-            index = (index + 1) & (buckets.len() - 1);
+            index = after(index, buckets.len());
         }
     }
 
     /// Buckets are in the order of their fingerprints, so both tables are walked from front to back.
     #[cold]
     fn grow(&mut self) {
-        let old = self.table.buckets();
-        let mut larger = Self::with_buckets(2 * old.len());
+        let size = self.table.buckets().len();
+        if size >= self.most_buckets && !self.is_full {
+            // One more in each bucket, for what comes before the table is emptied.
+            (self.is_full, self.room) = (true, size);
+            return;
+        }
+        let mut larger =
+            Self { is_full: self.is_full, ..Self::new(next_size(size, self.most_buckets), self.most_buckets) };
         let buckets = larger.table.buckets_mut();
         let mut occupancies = vec![0u8; buckets.len()];
-        for &stored in old.iter().flat_map(|bucket| &bucket[..occupancy(bucket)]) {
-            let mut index = (stored >> larger.shift) as usize;
+        for &stored in self.contents().flatten() {
+            let mut index = home_of(stored, buckets.len());
             while usize::from(occupancies[index]) == buckets[index].len() {
-                index = (index + 1) & (buckets.len() - 1);
+                index = after(index, buckets.len());
             }
             buckets[index][usize::from(occupancies[index])] = stored;
             occupancies[index] += 1;
         }
-        larger.room -= old.len() * MOST_PER_BUCKET;
+        larger.room -= occupancies.iter().map(|&count| usize::from(count)).sum::<usize>();
         *self = larger;
     }
 }
@@ -171,11 +245,13 @@ enum Table {
 
 impl Table {
     fn zeroed(buckets: usize) -> Self {
-        let layout = Layout::array::<Bucket>(buckets).expect("half as many buckets fit in memory");
-        if layout.size() < LEAST_MAPPED_BYTES || cfg!(target_family = "wasm") {
+        let bytes = buckets * size_of::<Bucket>();
+        // If the system refuses a mapping, the allocator is the one to say so.
+        let Some(Ok(map)) =
+            (bytes >= LEAST_MAPPED_BYTES && !cfg!(target_family = "wasm")).then(|| MmapMut::map_anon(bytes))
+        else {
             return Self::Small(vec![Bucket::default(); buckets].into());
-        }
-        let map = MmapMut::map_anon(layout.size()).unwrap_or_else(|_| handle_alloc_error(layout));
+        };
         // Huge pages spare most probes a page walk. A kernel that refuses them is only slower.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);

@@ -3,6 +3,13 @@
 //! States are numbered in search order, so their parents never descend. A link is two variable-length integers: the
 //! rise from the previous state's parent, and a mark that picks the state out of its parent's successors.
 
+use std::io;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::storage::{Depot, Parcel, Tape};
+
 /// Distinct states count from 1, in search order.
 pub(crate) type StateId = u64;
 
@@ -41,32 +48,59 @@ impl Links {
 }
 
 /// A place from which links can be decoded: just after the link of `state`.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable, Serialize, Deserialize)]
+#[repr(C)]
 struct Signpost {
     state: StateId,
     parent: StateId,
-    offset: usize,
+    offset: u64,
 }
 
-#[derive(Default)]
 pub(crate) struct Trail {
-    bytes: Vec<u8>,
-    signposts: Vec<Signpost>,
+    bytes: Tape<u8>,
+    /// These stay in memory.
+    signposts: Tape<Signpost>,
+    end: Signpost,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedTrail {
+    bytes: Vec<Parcel>,
+    signposts: Vec<Parcel>,
     end: Signpost,
 }
 
 impl Trail {
+    pub fn new(depot: Option<Arc<Depot>>) -> Self {
+        Self { bytes: Tape::new(depot.clone()), signposts: Tape::new(depot), end: Signpost::default() }
+    }
+
     pub fn append(&mut self, links: &Links) {
         if links.count == 0 {
             return;
         }
-        if self.signposts.last().is_none_or(|last| self.end.state - last.state >= LEAST_LINKS_PER_SIGNPOST) {
-            self.signposts.push(self.end);
+        if self.signposts.tail.last().is_none_or(|last| self.end.state - last.state >= LEAST_LINKS_PER_SIGNPOST) {
+            self.signposts.tail.push(self.end);
         }
-        write_integer(&mut self.bytes, links.first_parent - self.end.parent);
-        self.bytes.extend_from_slice(&links.bytes);
-        self.end =
-            Signpost { state: self.end.state + links.count, parent: links.last_parent, offset: self.bytes.len() };
+        write_integer(&mut self.bytes.tail, links.first_parent - self.end.parent);
+        self.bytes.tail.extend_from_slice(&links.bytes);
+        let offset = self.bytes.len() as u64;
+        self.end = Signpost { state: self.end.state + links.count, parent: links.last_parent, offset };
+    }
+
+    pub fn spill_over(&mut self, most_bytes: usize) -> io::Result<()> {
+        self.bytes.spill_over(most_bytes)
+    }
+
+    pub fn save(&mut self) -> io::Result<SavedTrail> {
+        Ok(SavedTrail { bytes: self.bytes.save()?, signposts: self.signposts.save()?, end: self.end })
+    }
+
+    pub fn restore(depot: &Arc<Depot>, saved: &SavedTrail) -> io::Result<Self> {
+        let [bytes, signposts] = [&saved.bytes, &saved.signposts];
+        let mut trail =
+            Self { bytes: Tape::restore(depot, bytes), signposts: Tape::restore(depot, signposts), end: saved.end };
+        trail.signposts.load().map(|()| trail)
     }
 
     /// The marks that lead from the root to the state.
@@ -86,8 +120,11 @@ impl Trail {
     }
 
     fn link(&self, state: StateId) -> (StateId, u64) {
-        let signpost = self.signposts[self.signposts.partition_point(|signpost| signpost.state < state) - 1];
-        let mut bytes = self.bytes[signpost.offset..].iter();
+        let signposts = &self.signposts.tail;
+        let next = signposts.partition_point(|signpost| signpost.state < state);
+        let (signpost, end) = (signposts[next - 1], signposts.get(next).unwrap_or(&self.end).offset);
+        let bytes = self.bytes.get(signpost.offset as usize..end as usize);
+        let mut bytes = bytes.iter();
         (signpost.state..state)
             .fold((signpost.parent, 0), |(parent, _), _| (parent + read_integer(&mut bytes), read_integer(&mut bytes)))
     }

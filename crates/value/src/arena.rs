@@ -61,6 +61,10 @@ impl Arena {
         self.used.load(Ordering::Relaxed) * size_of::<Cell>()
     }
 
+    pub fn most_bytes(&self) -> usize {
+        self.cells * size_of::<Cell>()
+    }
+
     pub fn reader(&self) -> Reader<'_> {
         Reader { base: self.memory.base().cast(), mask: self.cells - 1, arena: PhantomData }
     }

@@ -16,6 +16,7 @@ mod heap;
 mod members;
 mod node;
 mod order;
+mod packing;
 mod reservation;
 mod sets;
 mod store;

@@ -7,6 +7,8 @@ use crate::handle::equal_lanes;
 pub const MAX_LEN: usize = (1 << 23) - 1;
 
 /// What a node is. Those from `Interval` on are symbolic: descriptions that have not been enumerated.
+///
+/// Their numbers go into hashes and checkpoints, so a new kind comes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(u8)]
 pub enum Kind {
@@ -107,7 +109,7 @@ const LEN_SHIFT: u32 = 9;
 pub(crate) struct Header {
     pub hash: u64,
     /// Length, flags and kind.
-    shape: u32,
+    pub shape: u32,
     pub extra: Value,
 }
 
@@ -121,6 +123,10 @@ impl Header {
     #[inline(always)]
     pub fn len(&self) -> usize {
         (self.shape >> LEN_SHIFT) as usize
+    }
+
+    pub fn known_kind(&self) -> Option<Kind> {
+        Kind::ALL.get((self.shape & KIND_BITS) as usize).copied()
     }
 
     #[inline(always)]

@@ -54,8 +54,27 @@ impl Store {
         })
     }
 
+    /// By nodes, and about by their index.
     pub fn bytes_used(&self) -> usize {
-        self.arena.bytes_used()
+        self.arena.bytes_used() / 2 * 3
+    }
+
+    /// What it has room for.
+    pub fn most_bytes(&self) -> usize {
+        self.arena.most_bytes()
+    }
+
+    /// All strings and names of model values, in their order.
+    pub fn texts(&self) -> Vec<String> {
+        self.texts.read().unwrap_or_else(PoisonError::into_inner).iter().map(|text| text.to_string()).collect()
+    }
+
+    /// Gives a new store the order of an earlier one.
+    pub fn add_texts(&self, texts: &[String]) {
+        self.texts
+            .write()
+            .unwrap_or_else(PoisonError::into_inner)
+            .extend(texts.iter().map(|text| text.as_str().into()));
     }
 
     /// While threads run side by side, a new text would get a rank by chance, so it is refused with

@@ -75,7 +75,11 @@ impl<'s> Lowerer<'s> {
     }
 
     fn once(&mut self, value: NodeId, key: NodeId, expr: ExprId, at: Context<'s>) -> NodeId {
-        let place = self.constant(Value::count(expr.0 as usize), expr, at);
+        // A checkpoint keeps this, so it must not depend on how expressions are numbered.
+        let span = self.spec[expr].span;
+        let place = [span.file.0, span.start, span.end].map(|number| Value::count(number as usize));
+        let place = self.machine.heap.tuple(&place).expect("three items fit in a tuple");
+        let place = self.constant(place, expr, at);
         self.add(Kind::Native(&tlc_ext::ONCE, vec![value, place, key], Vec::new()), expr, at)
     }
 

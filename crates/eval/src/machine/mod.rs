@@ -7,7 +7,7 @@ mod layout;
 mod memo;
 mod suspicion;
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 
 use primed_value::{Heap, Host, Store, Value, with_stack};
 use rustc_hash::FxHashSet;
@@ -59,9 +59,13 @@ impl<'s> Runtime<'s> {
         }
     }
 
+    pub fn warned(&self) -> MutexGuard<'_, FxHashSet<Warning>> {
+        self.warned.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Each warning is given once, and only in search order.
     pub fn warn(&self, warning: Warning) -> primed_value::Result<()> {
-        let mut warned = self.warned.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut warned = self.warned();
         if !warned.contains(&warning) {
             self.store.require_order()?;
             warned.insert(warning.clone());

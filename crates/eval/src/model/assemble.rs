@@ -177,6 +177,9 @@ impl<'s> Builder<'s> {
             alias: alias.map(|(node, fields)| (compiler.value(node), fields)),
             root_frame: self.root_frame(),
             needs: self.compiled.needs.clone(),
+            constants: Vec::new(),
+            is_repeatable: true,
+            memo_budget: usize::MAX,
         })
     }
 

@@ -165,6 +165,17 @@ impl<'s> Identity<'s> {
         self.symmetry.as_ref()
     }
 
+    /// It follows from the first initial state, and fingerprints under a symmetry depend on it.
+    pub fn hashing_order(&self) -> Option<Vec<usize>> {
+        self.order.get().cloned()
+    }
+
+    pub fn keep_hashing_order(&self, order: Option<Vec<usize>>) {
+        if let Some(order) = order {
+            self.order.get_or_init(|| order);
+        }
+    }
+
     /// From now on, fingerprints are of whole states.
     pub fn drop_view(&mut self) {
         (self.view, self.order) = (View::Whole, Arc::default());

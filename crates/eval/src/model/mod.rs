@@ -7,6 +7,7 @@ mod describe;
 mod formulas;
 mod identity;
 pub mod inspect;
+mod keepsake;
 mod labelling;
 mod landmarks;
 mod orbits;
@@ -25,6 +26,7 @@ use primed_syntax::config::Config;
 use primed_value::{Store, StoreOptions, Value};
 
 use self::identity::Identity;
+pub use self::keepsake::Keepsake;
 pub use self::orbits::SYMMETRY_FAILS;
 use self::postconditions::Postcondition;
 pub use self::postconditions::Unmet;
@@ -55,6 +57,11 @@ impl Workspace {
     /// By values.
     pub fn bytes_used(&self) -> usize {
         self.store.bytes_used()
+    }
+
+    /// That values have room for.
+    pub fn most_bytes(&self) -> usize {
+        self.store.most_bytes()
     }
 }
 
@@ -148,6 +155,10 @@ pub struct Model<'s> {
     hidden: Vec<&'s str>,
     sightings: Sightings<'s>,
     alias: Option<(Code<'s>, Vec<Value>)>,
+    constants: Vec<(String, u64)>,
+    is_repeatable: bool,
+    /// The words that each machine's memo tables may take.
+    memo_budget: usize,
 }
 
 impl<'s> Model<'s> {
@@ -166,7 +177,13 @@ impl<'s> Model<'s> {
         let mut machine = Machine::new(self.runtime.clone(), self.layout, self.shortcuts);
         machine.reserve(self.root_frame, &self.needs);
         machine.suspicion = self.suspicion;
+        machine.memo_budget = machine.memo_budget.min(self.memo_budget);
         machine
+    }
+
+    /// For each worker that is made from now on.
+    pub fn limit_caches(&mut self, bytes: usize) {
+        self.memo_budget = bytes / size_of::<Value>();
     }
 
     /// The first assumption that does not hold.

@@ -76,7 +76,28 @@ pub(super) struct Sightings<'s> {
     passed_over: Vec<ExprId>,
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(super) struct SavedSightings {
+    actions: Vec<bool>,
+    has_excluded: bool,
+    implications: Vec<bool>,
+}
+
 impl Sightings<'_> {
+    pub fn save(&self) -> SavedSightings {
+        SavedSightings {
+            actions: self.actions.iter().map(Flag::is_raised).collect(),
+            has_excluded: self.exclusion.is_raised(),
+            implications: self.implications.iter().map(|it| it.1.is_raised()).collect(),
+        }
+    }
+
+    pub fn restore(&self, saved: &SavedSightings) {
+        let actions = self.actions.iter().zip(&saved.actions);
+        let implications = self.implications.iter().map(|it| &it.1).zip(&saved.implications);
+        let flags = actions.chain(implications).chain([(&self.exclusion, &saved.has_excluded)]);
+        flags.filter(|pair| *pair.1).for_each(|pair| pair.0.raise());
+    }
     /// The initial predicate's number is that of no action.
     #[inline(always)]
     pub fn note_successor(&self, action: u32, is_admitted: bool) {

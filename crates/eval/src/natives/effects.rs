@@ -3,8 +3,9 @@
 use std::sync::{MutexGuard, PoisonError};
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use primed_search::{ActionId, Position};
-use primed_value::{Error, Items, Result, Value, View, symbolic};
+use primed_value::{Error, Heap, Items, Result, Store, Value, View, symbolic};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::sequence;
@@ -22,6 +23,8 @@ pub struct Effects {
     pub initial_states: u64,
     /// The spec asked for the search to end.
     pub has_exited: bool,
+    /// The spec wrote a file, ran a command or read the clock.
+    pub has_reached_out: bool,
     pub(super) registers: IndexMap<Value, Value, FxBuildHasher>,
     /// What `TLCEval` and `TLCCache` keep, by expression and key.
     pub(super) kept: FxHashMap<(Value, Value), Value>,
@@ -30,7 +33,36 @@ pub struct Effects {
     pub(super) history: super::history::History,
 }
 
+/// Each list is packed.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct SavedEffects {
+    initial_states: u64,
+    registers: Vec<u32>,
+    kept: Vec<u32>,
+    paths: Vec<u32>,
+}
+
 impl Effects {
+    /// Between two expansions.
+    pub fn save(&self, store: &Store) -> SavedEffects {
+        let pack = |values: Vec<Value>| store.pack(&values, 1, 0).0;
+        SavedEffects {
+            initial_states: self.initial_states,
+            registers: pack(self.registers.iter().flat_map(|(&key, &value)| [key, value]).collect()),
+            kept: pack(self.kept.iter().flat_map(|(&(place, key), &value)| [place, key, value]).collect()),
+            paths: pack(self.history.paths.iter().flat_map(|(&state, &path)| [state, path]).collect()),
+        }
+    }
+
+    pub fn restore(&mut self, saved: &SavedEffects, store: &Store) -> Option<()> {
+        let mut heap = Heap::new(store);
+        self.initial_states = saved.initial_states;
+        self.registers = heap.unpack(&saved.registers)?.into_iter().tuples().collect();
+        self.kept =
+            heap.unpack(&saved.kept)?.into_iter().tuples().map(|(place, key, value)| ((place, key), value)).collect();
+        self.history.paths = heap.unpack(&saved.paths)?.into_iter().tuples().collect();
+        Some(())
+    }
     /// Without the caches and the paths, which may be large.
     pub fn copy(&self) -> Self {
         let (position, initial_states) = (self.position, self.initial_states);
@@ -132,9 +164,11 @@ impl<'s> Machine<'s> {
         Ok(value)
     }
 
-    /// For what may change files.
+    /// For what may change files, or may not go the same way twice.
     pub(super) fn changing_world(&self) -> &'s dyn World {
-        self.effects().parsed.clear();
+        let mut effects = self.effects();
+        effects.parsed.clear();
+        effects.has_reached_out = true;
         self.world()
     }
 

@@ -12,7 +12,7 @@ use crate::machine::Machine;
 #[derive(Default)]
 pub struct History {
     /// How each admitted state was first reached. A simulation has no use for it.
-    paths: FxHashMap<Value, Value>,
+    pub(super) paths: FxHashMap<Value, Value>,
     /// To the state that was last expanded.
     expanded: Option<Value>,
 }

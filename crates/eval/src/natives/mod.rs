@@ -23,7 +23,7 @@ use bumpalo::Bump;
 use primed_resolve::Level;
 use primed_value::{Error, Kind, Node, Result, Value, symbolic};
 
-pub use self::effects::{Effects, NOT_ALLOWED, Situation};
+pub use self::effects::{Effects, NOT_ALLOWED, SavedEffects, Situation};
 pub use self::tlc::{ASSERTION, text_of};
 use crate::ir::Site;
 use crate::machine::{Callback, Code, Machine};

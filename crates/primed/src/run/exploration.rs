@@ -10,8 +10,8 @@ use primed_eval::inspect::Inspector;
 use primed_eval::{self as eval, Model, Workspace};
 use primed_report::{DEFAULT_WIDTH, Error, Event, ExitStatus, ModeEvent, State, write_behaviour};
 use primed_search::{
-    self as search, Arrival, Audience, Counts, Coverage, Failure, Interest, Model as _, Observer, Outcome, Position,
-    Step, Strategy, Verdict,
+    self as search, Arrival, Audience, Counts, Coverage, Failure, Interest, Leg, Model as _, Observer, Outcome,
+    Position, Shortage, Step, Strategy, Verdict,
 };
 use primed_syntax::config::Config;
 use primed_syntax::{Diagnostic, Severity};
@@ -21,6 +21,7 @@ use super::conclusion::{self, Closing};
 use super::dump::Dumper;
 use super::growth::Growth;
 use super::journal::timestamp;
+use super::keeper::Keeper;
 use super::narrator::Narrator;
 use super::watch::{self, Watch};
 use super::{coverage, replay, vacuity};
@@ -53,7 +54,8 @@ pub struct Exploration<'a, 'r> {
     earlier: Earlier,
     growth: Growth,
     held_warnings: Vec<Diagnostic>,
-    pub is_symmetry_false: bool,
+    pub keeper: Keeper<'a, 'r>,
+    has_restarted: bool,
 }
 
 #[derive(Default)]
@@ -64,7 +66,12 @@ struct Earlier {
 }
 
 impl<'a, 'r> Exploration<'a, 'r> {
-    pub fn new(narrator: &'a Narrator<'a, 'r>, options: &'a Options, config: &'a Config) -> Self {
+    pub fn new(
+        narrator: &'a Narrator<'a, 'r>,
+        options: &'a Options,
+        config: &'a Config,
+        keeper: Keeper<'a, 'r>,
+    ) -> Self {
         let (watch, next_coverage) =
             (Watch::new(narrator.journal, options.progress_interval), options.modes.coverage.unwrap_or_default());
         Self {
@@ -76,12 +83,18 @@ impl<'a, 'r> Exploration<'a, 'r> {
             earlier: Earlier::default(),
             growth: Growth::default(),
             held_warnings: Vec::new(),
-            is_symmetry_false: false,
+            keeper,
+            has_restarted: false,
         }
     }
 
-    pub fn has_begun(&self) -> bool {
-        self.earlier.behaviours > 0 || self.is_symmetry_false
+    /// Whether the initial states have been announced before.
+    fn has_begun(&self) -> bool {
+        self.earlier.behaviours > 0 || self.has_restarted
+    }
+
+    pub fn is_on_first_model(&self) -> bool {
+        !self.has_begun() && !self.keeper.is_between_models()
     }
 
     /// Continues if it needs a new model in a new workspace.
@@ -92,7 +105,7 @@ impl<'a, 'r> Exploration<'a, 'r> {
         inspector: &mut Inspector<'s>,
     ) -> ControlFlow<()> {
         let settings = self.settings(model);
-        if !self.has_begun() {
+        if self.is_on_first_model() {
             let adviser = self.narrator.adviser();
             adviser.contradictions(model.actions()).into_iter().for_each(|warning| self.narrator.diagnose(warning));
             self.held_warnings = adviser.incomplete_actions(model.actions());
@@ -107,6 +120,10 @@ impl<'a, 'r> Exploration<'a, 'r> {
                 watch.interruption = obstacle.or(watch.interruption.take());
                 outcome
             }
+            None if settings.strategy == Strategy::BreadthFirst => match show.travel(&settings) {
+                Continue(outcome) => outcome,
+                Break(next) => return next,
+            },
             None => search::search_before(model, &settings, &mut show),
         };
         let _ = show.dumper.take().map_or(Continue(()), |dumper| show.dumped(dumper.finish()));
@@ -119,7 +136,7 @@ impl<'a, 'r> Exploration<'a, 'r> {
             let warning = Diagnostic { severity: Severity::Warning, ..error.diagnostic.clone() };
             self.narrator
                 .diagnose(warning.with_help("the search starts again without it; `--as-tlc` keeps it, as TLC does"));
-            self.is_symmetry_false = true;
+            (self.keeper.is_symmetry_false, self.has_restarted) = (true, true);
             return Continue(());
         }
         if show.is_full {
@@ -131,8 +148,12 @@ impl<'a, 'r> Exploration<'a, 'r> {
         if matches!(outcome.verdict, Verdict::Incomplete) {
             self.growth.warn(self.narrator);
         }
+        let has_verdict = !matches!(outcome.verdict, Verdict::Incomplete);
         let extent = vacuity::Extent::of(&outcome);
         self.conclude((model, inspector), settings.strategy, outcome);
+        if has_verdict {
+            self.keeper.discard();
+        }
         self.release_warnings();
         if self.narrator.journal.has_passed() {
             if let (Some(view), hidden @ [_, ..]) = (&self.config.view, model.hidden_influences()) {
@@ -158,7 +179,7 @@ impl<'a, 'r> Exploration<'a, 'r> {
     fn settings(&self, model: &Model<'_>) -> search::Options {
         let (options, journal) = (self.options, self.narrator.journal);
         let mut strategy = options.modes.strategy.for_model(model);
-        if strategy != options.modes.strategy {
+        if strategy != options.modes.strategy && self.is_on_first_model() {
             let message = "the search is breadth first, since it checks temporal properties";
             journal.diagnose(Diagnostic::warning("breadth-first", None, message), self.narrator.sources);
         }
@@ -167,6 +188,7 @@ impl<'a, 'r> Exploration<'a, 'r> {
                 simulation.first = simulation.first.saturating_add(self.earlier.behaviours);
                 simulation.count -= self.earlier.behaviours;
             }
+            _ if self.keeper.is_resuming() => {}
             _ => journal.say(Event::ComputingInitialStates),
         }
         search::Options {
@@ -237,6 +259,36 @@ struct Show<'e, 'a, 'r, 's> {
 }
 
 impl Show<'_, '_, '_, '_> {
+    /// Runs a breadth-first search through its pauses. Breaks with what [`Exploration::run`] gives, if it has no outcome.
+    fn travel(&mut self, settings: &search::Options) -> ControlFlow<ControlFlow<()>, Outcome<Value, eval::Error>> {
+        let (workspace, model) = (self.workspace, self.model);
+        let Some(mut expedition) = self.exploration.keeper.expedition(workspace, model, settings) else {
+            return Break(Break(()));
+        };
+        self.exploration.watch.start_from(&expedition.counts());
+        let (outcome, shortage) = loop {
+            let leg;
+            (expedition, leg) = expedition.advance((model, model), settings, self);
+            let keeper = &mut self.exploration.keeper;
+            match leg {
+                Leg::Paused => match keeper.use_pause(workspace, model, expedition) {
+                    (Some(same), Ok(())) => expedition = same,
+                    (Some(stuck), Err(error)) => break (stuck.outcome_so_far(), Some(Shortage::Shelf(error))),
+                    (None, _) => return Break(Continue(())),
+                },
+                Leg::Stopped(outcome, shortage) => {
+                    keeper.keep(model, &mut expedition);
+                    break (outcome, shortage);
+                }
+                Leg::Over(outcome, shortage) => break (outcome, shortage),
+            }
+        };
+        let Exploration { keeper, watch, .. } = &mut *self.exploration;
+        keeper.await_checkpoint();
+        watch.interruption = shortage.map(|shortage| keeper.describe(&shortage)).or(watch.interruption.take());
+        Continue(outcome)
+    }
+
     fn start_dump(&mut self) -> ControlFlow<()> {
         let Exploration { narrator, options, config, .. } = *self.exploration;
         let Some(dump) = options.modes.dump.as_ref().filter(|_| !self.exploration.is_simulation()) else {
@@ -285,7 +337,8 @@ impl Observer for Show<'_, '_, '_, '_> {
                 // Registers and the like would not survive a change of model.
                 self.is_full = behaviours > 0
                     && !self.model.has_effects()
-                    && self.workspace.bytes_used() > exploration.options.modes.simulation_store;
+                    && self.workspace.bytes_used()
+                        > exploration.options.modes.simulation_store.min(exploration.options.storage.budget() / 3);
                 let behaviours = exploration.earlier.behaviours + behaviours;
                 exploration.watch.event(search::Event::Simulated { behaviours });
             }
@@ -305,8 +358,10 @@ impl Observer for Show<'_, '_, '_, '_> {
         if !self.exploration.held_warnings.is_empty() && counts.generated >= STATES_BEFORE_WARNINGS {
             self.exploration.release_warnings();
         }
-        let generated = counts.generated.saturating_add(self.exploration.earlier.generated);
-        self.exploration.watch.progress(&Counts { generated, ..*counts })
+        let Exploration { watch, keeper, earlier, .. } = &mut *self.exploration;
+        let flow = watch.progress(&Counts { generated: counts.generated.saturating_add(earlier.generated), ..*counts });
+        keeper.tick(watch.time);
+        flow
     }
 
     fn now(&self) -> Option<Duration> {
@@ -359,6 +414,10 @@ impl Audience<Value, eval::Error> for Show<'_, '_, '_, '_> {
         };
         conclusion::tell(narrator, (self.model, self.inspector), failure, &closing);
         narrator.journal.go_on(options.as_tlc);
+    }
+
+    fn wants_pause(&self) -> bool {
+        self.exploration.keeper.wants_pause(self.workspace)
     }
 
     fn wants_sample(&self, counts: &Counts) -> bool {

@@ -25,11 +25,18 @@ struct Inner<'r> {
     has_trace: bool,
     /// Whether a warning was an error, so that the search must stop and cannot pass.
     is_halted: bool,
+    is_muted: bool,
 }
 
 impl<'r> Journal<'r> {
     pub fn new(reporter: &'r mut dyn Reporter, escalated: &[u16]) -> Self {
-        let inner = Mutex::new(Inner { reporter, report: Report::default(), has_trace: false, is_halted: false });
+        let inner = Mutex::new(Inner {
+            reporter,
+            report: Report::default(),
+            has_trace: false,
+            is_halted: false,
+            is_muted: false,
+        });
         Self { inner, escalated: escalated.to_vec(), start: Instant::now() }
     }
 
@@ -38,7 +45,7 @@ impl<'r> Journal<'r> {
     }
 
     pub fn say(&self, event: Event) {
-        let Inner { reporter, report, has_trace, is_halted } = &mut *self.lock();
+        let Inner { reporter, report, has_trace, is_halted, is_muted: false } = &mut *self.lock() else { return };
         let event = match event {
             Event::Warning(warning) if self.escalated.contains(&warning.coded_text().0) => {
                 *is_halted = true;
@@ -106,6 +113,23 @@ impl<'r> Journal<'r> {
         !*has_trace
     }
 
+    /// Drops all that is said, for work that is being done again.
+    pub fn set_muted(&self, is_muted: bool) {
+        self.lock().is_muted = is_muted;
+    }
+
+    pub fn failed_status(&self) -> Option<ExitStatus> {
+        self.lock().report.failure.as_ref().map(Error::exit_status)
+    }
+
+    pub fn work_folder(&self, folder: &crate::WorkFolder) {
+        self.lock().reporter.work_folder(folder);
+    }
+
+    pub fn leave_checkpoint(&self, folder: Option<std::path::PathBuf>) {
+        self.lock().report.checkpoint = folder;
+    }
+
     pub fn is_halted(&self) -> bool {
         self.lock().is_halted
     }
@@ -115,7 +139,7 @@ impl<'r> Journal<'r> {
     }
 
     pub fn diagnose(&self, diagnostic: Diagnostic, sources: &Sources) {
-        let Inner { reporter, report, .. } = &mut *self.lock();
+        let Inner { reporter, report, is_muted: false, .. } = &mut *self.lock() else { return };
         reporter.diagnostic(&diagnostic, sources);
         report.diagnostics.push(diagnostic);
     }

@@ -7,11 +7,13 @@ mod explanation;
 mod exploration;
 mod growth;
 mod journal;
+mod keeper;
 mod narrator;
 pub mod prepared;
 mod questions;
 mod replay;
 pub mod session;
+mod ties;
 mod trace_files;
 mod typed;
 mod vacuity;
@@ -25,11 +27,13 @@ use primed_eval::Workspace;
 use primed_eval::inspect::Inspector;
 use primed_report::{Error, Event, ExitStatus};
 use primed_resolve::{Resolved, Spec};
+use primed_search::Shares;
 use primed_syntax::config::Config;
 use primed_syntax::{Diagnostic, Severity, Sources, config_errors, parse_config, parse_embedded_config};
 
 use self::exploration::Exploration;
 use self::journal::{Journal, timestamp};
+use self::keeper::Keeper;
 use self::narrator::Narrator;
 use crate::advice::{Adviser, without_repeats};
 use crate::algorithms::{self, Reading};
@@ -62,8 +66,10 @@ fn verify(check: &Check, spec: &Spec, mut config: Config, sources: &Sources, jou
     if let Some(question) = &check.options.amendments.question {
         return questions::answer(question, &narrator);
     }
-    let mut exploration = Exploration::new(&narrator, &check.options, &config);
+    let Some(keeper) = Keeper::new(&narrator, check) else { return };
+    let mut exploration = Exploration::new(&narrator, &check.options, &config, keeper);
     while explore(check, &config, &narrator, &mut exploration).is_continue() {}
+    journal.leave_checkpoint(exploration.keeper.close());
 }
 
 /// Parses the spec and the configuration, and reports what is wrong with either.
@@ -136,16 +142,23 @@ fn explore(
     let (options, journal) = (&check.options, narrator.journal);
     let Some(workspace) = workspace(narrator) else { return Break(()) };
     let settings = evaluation_settings(options);
-    let config =
-        Config { symmetry: config.symmetry.clone().filter(|_| !exploration.is_symmetry_false), ..config.clone() };
-    let (model, mut inspector) = match Inspector::compile(&workspace, narrator.spec, &config, &settings, narrator) {
+    let config = Config {
+        symmetry: config.symmetry.clone().filter(|_| !exploration.keeper.is_symmetry_false),
+        ..config.clone()
+    };
+    exploration.keeper.prepare(&workspace);
+    journal.set_muted(exploration.keeper.is_between_models());
+    let compiled = Inspector::compile(&workspace, narrator.spec, &config, &settings, narrator);
+    journal.set_muted(false);
+    let (mut model, mut inspector) = match compiled {
         Ok(compiled) => compiled,
         Err(error) => {
             narrator.error(&error);
             return Break(());
         }
     };
-    if !exploration.has_begun()
+    model.limit_caches(Shares::new(options.storage.budget(), false).caches / options.workers.max(1));
+    if exploration.is_on_first_model()
         && let Err(assumption) = model.check_assumptions()
     {
         narrator.assumption(&assumption);

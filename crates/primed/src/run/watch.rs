@@ -21,6 +21,8 @@ pub struct Watch<'j, 'r> {
     last_line: (Duration, Counts),
     /// How many are finished, in a simulation.
     behaviours: Option<u64>,
+    /// At the last call for progress.
+    pub time: Duration,
     /// Why the reporter stopped the search.
     pub interruption: Option<String>,
 }
@@ -34,7 +36,15 @@ impl<'j, 'r> Watch<'j, 'r> {
             interval,
             last_line: Default::default(),
             behaviours: None,
+            time: Duration::ZERO,
             interruption: None,
+        }
+    }
+
+    /// Rates leave out what was found before the run began.
+    pub fn start_from(&mut self, so_far: &search::Counts) {
+        if self.time.is_zero() {
+            self.last_line.1 = counts(so_far);
         }
     }
 
@@ -78,6 +88,7 @@ impl Observer for Watch<'_, '_> {
 
     fn progress(&mut self, so_far: &search::Counts) -> ControlFlow<()> {
         let now = self.journal.elapsed();
+        self.time = now;
         if now < self.next_tick {
             return ControlFlow::Continue(());
         }

@@ -76,7 +76,8 @@ fn lasso(states: &Graph, branch: &Branch) -> Option<Lasso> {
         }
         Shape::Trap { is_initial, not_p, not_q } => {
             let candidates = if *is_initial { states.roots() } else { 0..states.len() };
-            let entries = candidates.filter(|&node| not_p.is_none_or(|mark| !has(states.marks_at_rest(node), mark)));
+            let entries =
+                candidates.filter(|&node| not_p.is_none_or(|mark| !has(states.row(node).first().marks, mark)));
             has_cycle(Splitter::new(states), entries, not_q, &branch.condition).then_some(true)?
         }
         Shape::General => false,

@@ -122,15 +122,18 @@ impl<'g> Splitter<'g> {
         }
         let mut frame = self.enter(root);
         loop {
-            while let Some(edge) = self.graph.next_edge(&mut frame.edges) {
+            let row = self.graph.row_at(frame.edges.clone());
+            let child = row.edges().find(|edge| {
                 self.graph.prefetch_span(edge.target);
                 let rank = if avoided.meets(edge.marks) { CLOSED } else { self.rank(edge.target) };
-                if rank == UNVISITED {
-                    let child = self.enter(edge.target);
-                    self.path.push(std::mem::replace(&mut frame, child));
-                } else {
-                    frame.low = frame.low.min(rank);
-                }
+                frame.low = if rank == UNVISITED { frame.low } else { frame.low.min(rank) };
+                rank == UNVISITED
+            });
+            if let Some(edge) = child {
+                frame.edges.start = edge.end();
+                let child = self.enter(edge.target);
+                self.path.push(std::mem::replace(&mut frame, child));
+                continue;
             }
             if frame.low == frame.rank {
                 self.close(frame.rank as usize - 1, avoided, condition, found)?;
@@ -181,7 +184,7 @@ impl<'g> Splitter<'g> {
                 self.graph.prefetch_span(far);
                 self.graph.prefetch_edges(&self.graph.span(self.open[index + LOOKAHEAD]));
             }
-            for edge in self.graph.edges(node) {
+            for edge in self.graph.row(node).edges() {
                 if self.rank(edge.target) != CLOSED && !avoided.meets(edge.marks) {
                     let Census { on_some, on_all } = &mut self.census;
                     for ((on_some, on_all), &word) in on_some.iter_mut().zip(on_all).zip(edge.marks) {

@@ -1,10 +1,14 @@
 //! A graph with marked edges, in two flat arrays. An edge takes four bytes, and four more for every 32 marks.
 
+use std::borrow::Cow;
+use std::io;
 use std::ops::Range;
+use std::sync::Arc;
 
-use prefetch_index::prefetch_index;
+use serde::{Deserialize, Serialize};
 
 use super::marks::{MOVES, has};
+use crate::storage::{Depot, Parcel, Tape};
 
 /// In the graph of states, these count from 0 in search order.
 pub(super) type Node = u32;
@@ -24,8 +28,41 @@ pub(super) struct Edge<'g> {
 }
 
 impl Edge<'_> {
+    /// Where the next edge starts.
+    #[inline]
+    pub fn end(&self) -> usize {
+        self.at + 1 + self.marks.len()
+    }
+
     pub fn moves(&self) -> bool {
         has(self.marks, MOVES)
+    }
+}
+
+/// Some edges of one node.
+pub(super) struct Row<'g> {
+    /// Among the graph's cells.
+    start: usize,
+    stride: usize,
+    cells: Cow<'g, [u32]>,
+}
+
+impl Row<'_> {
+    #[inline]
+    pub fn edges(&self) -> impl Iterator<Item = Edge<'_>> {
+        let (mut at, mut rest) = (self.start, &*self.cells);
+        std::iter::from_fn(move || {
+            let (cells, after) = rest.split_at_checked(self.stride)?;
+            let edge = Edge { at, target: cells[0], marks: &cells[1..] };
+            (at, rest) = (at + self.stride, after);
+            Some(edge)
+        })
+    }
+
+    /// In the graph of states, a node's first edge stutters.
+    #[inline]
+    pub fn first(&self) -> Edge<'_> {
+        self.edges().next().expect("the row has an edge")
     }
 }
 
@@ -34,15 +71,31 @@ pub(super) struct Graph {
     /// The first so many nodes are initial.
     pub initial: Node,
     words: usize,
-    /// Where each node's cells start, and then where the last one's end.
-    bounds: Vec<usize>,
+    /// Where each node's cells start, and then where the last one's end. These stay in memory.
+    bounds: Tape<u64>,
     /// Each edge's target, followed by its marks.
-    pub cells: Vec<u32>,
+    pub cells: Tape<u32>,
+    /// The most bytes of cells to keep in memory.
+    pub most_resident: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedGraph {
+    initial: Node,
+    words: usize,
+    bounds: Vec<Parcel>,
+    cells: Vec<Parcel>,
 }
 
 impl Graph {
     pub fn new(words: usize) -> Self {
-        Self { initial: 0, words, bounds: vec![0], cells: Vec::new() }
+        Self::within(words, None, usize::MAX)
+    }
+
+    pub fn within(words: usize, depot: Option<Arc<Depot>>, most_resident: usize) -> Self {
+        let mut bounds = Tape::new(depot.clone());
+        bounds.tail.push(0);
+        Self { initial: 0, words, bounds, cells: Tape::new(depot), most_resident }
     }
 
     /// How many words the marks of an edge take.
@@ -53,7 +106,7 @@ impl Graph {
 
     #[inline]
     pub fn len(&self) -> Node {
-        (self.bounds.len() - 1) as Node
+        (self.bounds.tail.len() - 1) as Node
     }
 
     /// The initial nodes that are explored.
@@ -63,60 +116,75 @@ impl Graph {
 
     /// How many nodes there are, explored or not.
     pub fn known(&self) -> Node {
-        self.cells.iter().step_by(1 + self.words).fold(self.initial, |known, target| known.max(target + 1))
+        let beyond = |node| self.row(node).edges().map(|edge| edge.target + 1).max();
+        (0..self.len()).filter_map(beyond).fold(self.initial, Node::max)
     }
 
     /// Adds a node, whose edges are the cells from the last node's up to `end`.
     #[inline]
     pub fn close_node(&mut self, end: usize) {
-        self.bounds.push(end);
+        self.bounds.tail.push(end as u64);
     }
 
+    /// Leaves a failure with the depot, and then keeps all in memory.
+    #[inline]
+    pub fn spill(&mut self) {
+        if let (Err(error), Some(depot)) = (self.cells.spill_over(self.most_resident), self.cells.depot()) {
+            depot.note_failure(error);
+            self.most_resident = usize::MAX;
+        }
+    }
+
+    /// No node can be added afterwards.
     pub fn truncate(&mut self, len: Node) {
-        self.bounds.truncate(len as usize + 1);
-        self.cells.truncate(self.bounds[len as usize]);
+        self.bounds.tail.truncate(len as usize + 1);
     }
 
     #[inline]
     pub fn span(&self, node: Node) -> Range<usize> {
-        self.bounds[node as usize]..self.bounds[node as usize + 1]
+        self.bounds.tail[node as usize] as usize..self.bounds.tail[node as usize + 1] as usize
     }
 
     #[inline]
-    pub fn edge(&self, at: usize) -> Edge<'_> {
-        let cells = &self.cells[at..at + 1 + self.words];
-        Edge { at, target: cells[0], marks: &cells[1..] }
+    pub fn row(&self, node: Node) -> Row<'_> {
+        self.row_at(self.span(node))
+    }
+
+    #[inline]
+    pub fn row_at(&self, span: Range<usize>) -> Row<'_> {
+        Row { start: span.start, stride: 1 + self.words, cells: self.cells.get(span) }
+    }
+
+    /// A row of just the edge that starts at this cell.
+    pub fn edge_at(&self, at: usize) -> Row<'_> {
+        self.row_at(at..at + 1 + self.words)
     }
 
     #[inline]
     pub fn prefetch_span(&self, node: Node) {
-        prefetch_index(&self.bounds, node as usize);
+        self.bounds.prefetch(node as usize);
     }
 
     /// Fetches both ends, which is all of most spans.
     #[inline]
     pub fn prefetch_edges(&self, span: &Range<usize>) {
-        prefetch_index(&self.cells, span.start);
-        prefetch_index(&self.cells, span.end.saturating_sub(1));
+        self.cells.prefetch(span.start);
+        self.cells.prefetch(span.end.saturating_sub(1));
     }
 
-    /// Takes the first edge off a span.
-    #[inline]
-    pub fn next_edge(&self, span: &mut Range<usize>) -> Option<Edge<'_>> {
-        let edge = (span.start < span.end).then(|| self.edge(span.start))?;
-        span.start += 1 + self.words;
-        Some(edge)
+    pub fn save(&mut self) -> io::Result<SavedGraph> {
+        Ok(SavedGraph {
+            initial: self.initial,
+            words: self.words,
+            bounds: self.bounds.save()?,
+            cells: self.cells.save()?,
+        })
     }
 
-    #[inline]
-    pub fn edges(&self, node: Node) -> impl Iterator<Item = Edge<'_>> {
-        let mut span = self.span(node);
-        std::iter::from_fn(move || self.next_edge(&mut span))
-    }
-
-    /// In the graph of states: the marks of a node's first edge, which stutters.
-    #[inline]
-    pub fn marks_at_rest(&self, node: Node) -> &[u32] {
-        self.edge(self.span(node).start).marks
+    /// With no cells in memory.
+    pub fn restore(depot: &Arc<Depot>, saved: &SavedGraph) -> io::Result<Self> {
+        let (mut bounds, cells) = (Tape::restore(depot, &saved.bounds), Tape::restore(depot, &saved.cells));
+        bounds.load()?;
+        Ok(Self { initial: saved.initial, words: saved.words, bounds, cells, most_resident: usize::MAX })
     }
 }

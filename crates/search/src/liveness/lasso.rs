@@ -48,7 +48,8 @@ impl Lasso {
         let arena = nearest(MarkSet::of(MOVES).with(&condition.banned)).or_else(|| nearest(condition.banned.clone()));
         let arena = arena.expect("the graph has a lasso");
         let hop = |(from, at)| {
-            let edge = graph.edge(at);
+            let row = graph.edge_at(at);
+            let edge = row.first();
             Hop { from: state_of(from), to: state_of(edge.target), marks: edge.marks[..words].to_vec() }
         };
         let stem = paths.path_to(arena.entry).into_iter().map(hop).collect();
@@ -123,13 +124,16 @@ impl Arena {
         self.nodes.iter().for_each(|&node| is_inside[node as usize] = true);
         let is_allowed =
             |edge: Edge| is_inside.get(edge.target as usize) == Some(&true) && !self.avoided.meets(edge.marks);
-        let first_edges = graph.edges(self.entry).filter(|&edge| edge.moves() && is_allowed(edge));
+        let row = graph.row(self.entry);
+        let first_edges = row.edges().filter(|&edge| edge.moves() && is_allowed(edge));
         let tries = first_edges
             .map(|edge| vec![(self.entry, edge.at)])
             .take(MOST_TRIES.min(NODES_TO_SPEND_ON_TRIES / self.nodes.len()));
         let cycles =
             [Vec::new()].into_iter().chain(tries).map(|start| self.cycle(start, paths, condition, &is_allowed));
-        cycles.min_by_key(|cycle| cycle.iter().filter(|link| graph.edge(link.1).moves()).count()).expect("one is tried")
+        cycles
+            .min_by_key(|cycle| cycle.iter().filter(|link| graph.edge_at(link.1).first().moves()).count())
+            .expect("one is tried")
     }
 
     /// A cycle from the entry that starts with this `leg`.
@@ -142,7 +146,8 @@ impl Arena {
     ) -> Vec<Link> {
         let (mut cycle, mut taken, mut here) = (Vec::new(), vec![0; paths.graph.words()], self.entry);
         loop {
-            for edge in leg.iter().map(|link| paths.graph.edge(link.1)) {
+            for row in leg.iter().map(|link| paths.graph.edge_at(link.1)) {
+                let edge = row.first();
                 add_all(&mut taken, edge.marks);
                 here = edge.target;
             }
@@ -192,7 +197,7 @@ impl<'g> Paths<'g> {
         sources.clone().for_each(|source| self.reach(source, 0, (NO_NODE, 0)));
         let mut queue: VecDeque<Node> = sources.collect();
         while let Some(node) = queue.pop_front() {
-            for edge in self.graph.edges(node).filter(|&edge| is_allowed(edge)) {
+            for edge in self.graph.row(node).edges().filter(|&edge| is_allowed(edge)) {
                 if is_goal(edge) {
                     return Some((node, edge.at));
                 }

@@ -13,6 +13,7 @@
 //! A state that is not yet explored has no edges, so a lasso in a partial graph is a lasso of the whole.
 
 mod alphabet;
+mod chart;
 mod check;
 mod components;
 mod condition;
@@ -32,17 +33,20 @@ mod tests;
 mod walked;
 
 use std::ops::ControlFlow::Continue;
+use std::sync::Arc;
 
-use self::graph::{Graph, Node};
+pub(crate) use self::chart::{Chart, SavedChart};
+use self::graph::Node;
 pub(crate) use self::lasso::Lasso;
 use self::monitor::Monitor;
-use self::numbering::Numbering;
+
 pub(crate) use self::plan::Plan;
 pub(crate) use self::record::{Recorder, Rows};
 pub(crate) use self::walked::check_path;
-use crate::chunk::{Chunk, Fate};
+use crate::chunk::Chunk;
 use crate::crew::Crew;
 use crate::replay::Replay;
+use crate::storage::Depot;
 use crate::trail::{StateId, Trail};
 use crate::{Failure, Model};
 
@@ -59,26 +63,28 @@ pub(crate) struct Refutation {
 
 pub(crate) struct Liveness<'p> {
     pub plan: &'p Plan<'p>,
-    numbering: Numbering,
-    graph: Graph,
+    pub chart: Chart,
     monitor: Option<Monitor<'p>>,
-    next_check: u64,
 }
 
 impl<'p> Liveness<'p> {
-    pub fn new(plan: &'p Plan<'p>, first_check: u64) -> Self {
-        let graph = Graph::new(plan.alphabet.words());
-        let monitor = plan.finite.as_ref().map(|branch| Monitor::new(&branch.tableau));
-        Self { plan, numbering: Numbering::new(), graph, monitor, next_check: first_check }
+    pub fn new(plan: &'p Plan<'p>, first_check: u64, depot: Option<Arc<Depot>>) -> Self {
+        Self::resume(plan, Chart::new(plan.alphabet.words(), first_check, depot))
+    }
+
+    /// No path in the chart refutes a property by itself.
+    pub fn resume(plan: &'p Plan<'p>, chart: Chart) -> Self {
+        let mut monitor = plan.finite.as_ref().map(|branch| Monitor::new(&branch.tableau));
+        if let Some(monitor) = &mut monitor {
+            while monitor.watched() < chart.graph.len() && !monitor.watch_next(&chart.graph) {}
+        }
+        Self { plan, chart, monitor }
     }
 
     /// Adds chunks that were just committed, with the help of the crew if given.
     pub fn absorb<M: Model>(&mut self, chunks: &mut [Chunk<M::Word, M::Error>], crew: Option<&mut Crew<M>>) {
-        for chunk in &*chunks {
-            let new = chunk.candidates.iter().filter(|candidate| candidate.fate == Fate::New);
-            self.numbering.extend(new.map(|candidate| candidate.fingerprint));
-        }
-        let resolve = |chunk: &mut Chunk<_, _>| chunk.rows.resolve(&self.numbering, self.plan.alphabet.words());
+        chunks.iter().for_each(|chunk| self.chart.numbering.extend(chunk.new_fingerprints()));
+        let resolve = |chunk: &mut Chunk<_, _>| chunk.rows.resolve(&self.chart.numbering, self.plan.alphabet.words());
         if let Some(crew) = crew {
             crew.share(chunks, |_, _, chunk| {
                 resolve(chunk);
@@ -87,12 +93,12 @@ impl<'p> Liveness<'p> {
         } else {
             chunks.iter_mut().for_each(resolve);
         }
-        chunks.iter().for_each(|chunk| chunk.rows.append_to(&mut self.graph));
+        chunks.iter().for_each(|chunk| chunk.rows.append_to(&mut self.chart.graph));
     }
 
     /// All states so far are the initial ones.
     pub fn close_initial_states(&mut self) {
-        self.graph.initial = self.numbering.len();
+        self.chart.graph.initial = self.chart.numbering.len();
     }
 
     /// Shows the monitor the states of the chunks that were just absorbed, as far as the state `last`. So many states
@@ -104,13 +110,13 @@ impl<'p> Liveness<'p> {
                 if StateId::from(monitor.watched()) >= last {
                     return None;
                 }
-                if monitor.watch_next(&self.graph) {
-                    self.graph.truncate(monitor.watched());
+                if monitor.watch_next(&self.chart.graph) {
+                    self.chart.graph.truncate(monitor.watched());
                     return Some(Refutation {
-                        lasso: check::finite_lasso(&self.graph, branch),
-                        expanded: self.graph.len().into(),
+                        lasso: check::finite_lasso(&self.chart.graph, branch),
+                        expanded: self.chart.graph.len().into(),
                         generated: generated.saturating_add(generated_in_chunk),
-                        distinct: self.graph.known().into(),
+                        distinct: self.chart.graph.known().into(),
                     });
                 }
             }
@@ -119,26 +125,26 @@ impl<'p> Liveness<'p> {
         None
     }
 
-    pub fn explored(&self) -> usize {
-        self.graph.len() as usize
+    pub fn is_worth_sharing(&self, least_nodes: usize, threads: usize) -> bool {
+        self.chart.graph.len() as usize >= least_nodes && self.chart.has_room_for(threads)
     }
 
     pub fn is_check_due(&self) -> bool {
-        u64::from(self.graph.len()) >= self.next_check
+        u64::from(self.chart.graph.len()) >= self.chart.next_check
     }
 
     /// A lasso among the explored states, for the first branch that has one.
     pub fn check<M: Model>(&mut self, crew: Option<&mut Crew<M>>) -> Option<Lasso> {
-        self.next_check = u64::from(self.graph.len()) * GROWTH_BETWEEN_CHECKS;
-        check::first_lasso(&self.graph, self.plan, crew)
+        self.chart.next_check = u64::from(self.chart.graph.len()) * GROWTH_BETWEEN_CHECKS;
+        check::first_lasso(&self.chart.graph, self.plan, crew)
     }
 
     pub fn has_fair_behaviour(&self) -> bool {
-        check::has_fair_behaviour(&self.graph, self.plan)
+        check::has_fair_behaviour(&self.chart.graph, self.plan)
     }
 
     pub fn explain<M: Model>(&self, lasso: &Lasso, replay: Replay<M>, trail: &Trail) -> Failure<M::Word, M::Error> {
-        confirm::Witness::new(self.plan, replay, trail, self.numbering.fingerprints()).explain(lasso)
+        confirm::Witness::new(self.plan, replay, trail, self.chart.numbering.fingerprints_from(0)).explain(lasso)
     }
 }
 

@@ -47,13 +47,14 @@ impl<'t> Monitor<'t> {
             }
         }
         while let Some((node, stage)) = self.pending.pop() {
-            let transitions = self.automaton.step(stage, graph.marks_at_rest(node));
+            let row = graph.row(node);
+            let transitions = self.automaton.step(stage, row.first().marks);
             self.next_stages.extend(transitions.iter().map(|transition| transition.stage));
             while let Some(next) = self.next_stages.pop() {
                 if next == FREE {
                     return true;
                 }
-                graph.edges(node).for_each(|edge| self.reach(edge.target, next));
+                row.edges().for_each(|edge| self.reach(edge.target, next));
             }
         }
         false

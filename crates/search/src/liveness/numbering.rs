@@ -75,23 +75,27 @@ impl Numbering {
         old.into_iter().filter(|slot| slot.fingerprint != EMPTY).for_each(|slot| self.put(slot));
     }
 
-    /// The nodes of fingerprints that have been added.
-    pub fn nodes(&self, fingerprints: &[u64]) -> impl Iterator<Item = Node> {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.slots)
+    }
+
+    /// The node of each fingerprint that has been added.
+    #[inline]
+    pub fn look_up(&self, fingerprints: &[u64]) -> impl Iterator<Item = Option<Node>> {
         let prefetch = |fingerprint: &u64| prefetch_index(&self.slots, self.home(*fingerprint));
         fingerprints.iter().take(PREFETCH_DISTANCE).for_each(prefetch);
         fingerprints.iter().enumerate().map(move |(index, &fingerprint)| {
             fingerprints.get(index + PREFETCH_DISTANCE).map(prefetch);
             let slot = self.slots[self.find(stored_form(fingerprint))];
-            assert!(slot.fingerprint != EMPTY, "an edge is added after its target");
-            slot.node
+            (slot.fingerprint != EMPTY).then_some(slot.node)
         })
     }
 
-    /// By node.
-    pub fn fingerprints(&self) -> Vec<u64> {
-        let mut fingerprints = vec![EMPTY; self.len];
-        for slot in self.slots.iter().filter(|slot| slot.fingerprint != EMPTY) {
-            fingerprints[slot.node as usize] = slot.fingerprint;
+    /// By node, from this one on.
+    pub fn fingerprints_from(&self, first: usize) -> Vec<u64> {
+        let mut fingerprints = vec![EMPTY; self.len - first];
+        for slot in self.slots.iter().filter(|slot| slot.fingerprint != EMPTY && slot.node as usize >= first) {
+            fingerprints[slot.node as usize - first] = slot.fingerprint;
         }
         fingerprints
     }

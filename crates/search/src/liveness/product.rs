@@ -31,21 +31,23 @@ impl Product {
         }
         let mut automaton = Automaton::new(&branch.tableau);
         let mut index = Index { states: states.len() as usize, ..Index::default() };
-        let mut graph = Graph::new(states.words() + promise_words);
+        let mut graph =
+            Graph::within(states.words() + promise_words, states.cells.depot().cloned(), states.most_resident);
         graph.initial = states.roots().map(|root| index.node(root, START) + 1).last().unwrap_or(0);
         while let Some(&(state, stage)) = index.pairs.get(graph.len() as usize) {
-            for edge in states.edges(state).filter(|edge| edge.target < states.len()) {
+            for edge in states.row(state).edges().filter(|edge| edge.target < states.len()) {
                 for transition in automaton.step(stage, edge.marks) {
-                    graph.cells.push(index.node(edge.target, transition.stage));
-                    edge.marks.iter().for_each(|&word| graph.cells.push(word));
-                    let kept = graph.cells.len();
-                    (0..promise_words).for_each(|_| graph.cells.push(u32::MAX));
+                    graph.cells.tail.push(index.node(edge.target, transition.stage));
+                    edge.marks.iter().for_each(|&word| graph.cells.tail.push(word));
+                    let kept = graph.cells.tail.len();
+                    (0..promise_words).for_each(|_| graph.cells.tail.push(u32::MAX));
                     for (word, bit) in transition.put_off.iter().copied().map(place) {
-                        graph.cells[kept + word] &= !bit;
+                        graph.cells.tail[kept + word] &= !bit;
                     }
                 }
             }
             graph.close_node(graph.cells.len());
+            graph.spill();
         }
         Self { graph, condition, pairs: index.pairs }
     }

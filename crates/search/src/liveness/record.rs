@@ -41,11 +41,11 @@ impl Rows {
 
     /// Fills in the targets.
     pub(super) fn resolve(&mut self, numbering: &Numbering, words: usize) {
-        let (mut nodes, mut at) = (numbering.nodes(&self.fingerprints), 0);
+        let (mut nodes, mut at) = (numbering.look_up(&self.fingerprints), 0);
         for row in &self.rows {
             at += 1 + words;
             while at < row.end {
-                self.cells[at] = nodes.next().expect("each move has a fingerprint");
+                self.cells[at] = nodes.next().flatten().expect("an edge is added after its target");
                 at += 1 + words;
             }
         }
@@ -53,7 +53,7 @@ impl Rows {
 
     pub(super) fn append_to(&self, graph: &mut Graph) {
         let start = graph.cells.len();
-        graph.cells.extend_from_slice(&self.cells);
+        graph.cells.tail.extend_from_slice(&self.cells);
         self.rows.iter().for_each(|row| graph.close_node(start + row.end));
     }
 }

@@ -56,8 +56,8 @@ fn graph<W, E>(plan: &Plan, worker: &mut impl Worker<Word = W, Error = E>, place
         atoms.clear(plan.temporal, targets.len());
         worker.label(place.state, &targets, &mut atoms.state, &mut atoms.steps)?;
         let (start, stride, node) = (graph.cells.len(), 1 + graph.words(), graph.len());
-        plan.alphabet.spell(&atoms, node, &mut graph.cells);
-        for (edge, exit) in graph.cells[start + stride..].chunks_mut(stride).zip(&place.exits) {
+        plan.alphabet.spell(&atoms, node, &mut graph.cells.tail);
+        for (edge, exit) in graph.cells.tail[start + stride..].chunks_mut(stride).zip(&place.exits) {
             edge[0] = exit.0;
         }
         graph.close_node(graph.cells.len());

@@ -2,6 +2,7 @@
 
 mod graph;
 mod reference;
+pub mod shelves;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::Ordering::SeqCst;
@@ -11,7 +12,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use self::graph::Graph;
-use crate::options::search_with;
+use self::shelves::{search_with, travel};
 use crate::pace::Tuning;
 use crate::{Counts, Event, Fault, Observer, Options, Outcome, Stage, Verdict, search};
 
@@ -77,6 +78,24 @@ proptest! {
             prop_assert!(graph.take_log().starts_with(&expected_log));
         }
     }
+
+#[test]
+fn neither_a_small_budget_nor_a_pause_changes_the_outcome(graph in graphs(), tuning in tunings(), check_deadlock: bool, seed: u64) {
+    let mut expected_events = Vec::new();
+    let expected = reference::search(&graph, check_deadlock, &mut expected_events);
+    let journey = travel(&graph, &Options { check_deadlock, ..options(1) }, tuning, seed, None);
+    prop_assert_eq!(&journey.outcome, &expected);
+    prop_assert_eq!(&journey.events, &expected_events);
+}
+
+#[test]
+fn a_shelf_that_fails_leaves_the_search_incomplete(graph in graphs(), tuning in tunings(), seed: u64, lifetime in 0..200u64) {
+    let journey = travel(&graph, &options(1), tuning, seed, Some(lifetime));
+    match journey.shortage {
+        Some(_) => prop_assert_eq!(journey.outcome.verdict, Verdict::Incomplete),
+        None => prop_assert_eq!(journey.outcome, reference::search(&graph, false, &mut Vec::new())),
+    }
+}
 }
 
 #[test]
@@ -86,6 +105,7 @@ fn a_graph_that_needs_large_tables_matches_the_naive_search() {
     assert!(expected.counts.distinct > 100_000);
     for workers in [1, 3] {
         assert_eq!(search(&graph, &options(workers), &mut ()), expected);
+        assert_eq!(travel(&graph, &options(1), Tuning::default(), workers as u64, None).outcome, expected);
     }
 }
 

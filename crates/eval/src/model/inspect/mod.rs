@@ -96,6 +96,8 @@ impl<'s> Inspector<'s> {
         builder.evaluate_constants()?;
         let mut model = builder.assemble(config, options)?;
         model.sightings = builder.sightings(&model);
+        model.constants = builder.constant_hashes();
+        model.is_repeatable = !builder.lowerer.machine.effects().has_reached_out;
         (model.root_frame, model.needs) = (builder.root_frame(), builder.compiled.needs.clone());
         // Code that runs once does not repay specialising.
         builder.lowerer.machine.shortcuts = Shortcuts { memoise: options.shortcuts.memoise, ..Shortcuts::NONE };

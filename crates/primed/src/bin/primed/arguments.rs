@@ -15,7 +15,7 @@ use crate::tlc_flags::{Bounds, Output, respell, with_ignored};
 
 /// Checks a TLA+ spec, and prints what TLC would.
 ///
-/// A flag may have one dash, as TLC spells it, or two. Those that tune Java or TLC's storage are accepted and ignored.
+/// A flag may have one dash, as TLC spells it, or two. Those that tune TLC's internals are accepted and ignored.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, args_override_self = true)]
 #[command(arg_required_else_help = true)]
@@ -91,6 +91,8 @@ pub struct CheckArguments {
     pub modes: crate::modes::ModeArguments,
     #[command(flatten)]
     pub bounds: Bounds,
+    #[command(flatten)]
+    pub storage: crate::storage::StorageArguments,
     #[command(flatten)]
     pub reach: crate::reach::Reach,
     #[command(flatten)]

@@ -1,5 +1,6 @@
 //! The `primed` command.
 
+mod allocator;
 mod arguments;
 mod compare;
 mod files;
@@ -13,6 +14,7 @@ mod questions;
 mod reach;
 mod repl;
 mod stopping;
+mod storage;
 mod terminal;
 mod test;
 mod tlc_flags;
@@ -89,6 +91,7 @@ fn check(arguments: &CheckArguments) -> Result<ExitStatus, ExitStatus> {
                 LivenessCheck::Off => Schedule::Off,
             },
             modes: arguments.modes.modes(),
+            storage: arguments.storage.storage(arguments.bounds.time_limit.is_some()),
             seed: arguments.modes.seed.unwrap_or(0).cast_unsigned(),
             ..defaults
         },
@@ -97,7 +100,7 @@ fn check(arguments: &CheckArguments) -> Result<ExitStatus, ExitStatus> {
     arguments.output.apply(&mut check.options).map_err(refuse)?;
     arguments.bounds.apply(&mut check.options).map_err(refuse)?;
     arguments.questions.apply(&mut check.options).map_err(refuse)?;
-    let mut reporter = Stoppable::new(terminal, arguments.bounds.time_limit);
+    let mut reporter = Stoppable::new(terminal, arguments.bounds.time_limit, &check.options.storage);
     let report = check.run_with(&mut reporter);
     Ok(reporter.terminal().finish(&report))
 }

@@ -1,39 +1,45 @@
-//! Ends a run early, on Ctrl-C or at its time limit.
+//! Ends a run early: on Ctrl-C or SIGTERM, at its time limit, or before it runs out of memory.
 //!
-//! The search is asked to stop between batches. One evaluation can outlast any patience, so after a grace period the
-//! process ends by itself.
+//! The search is asked to stop between batches. One evaluation can outlast any patience and any memory, so a thread
+//! watches the run, and ends the process if it must. The last checkpoint then stands.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{process, thread};
 
-use primed::{Counts, Diagnostic, Event, ExitStatus, Reporter, Sources};
+use primed::{Counts, Diagnostic, Event, ExitStatus, MemoryGauge, Reporter, Sources, Storage, WorkFolder};
+use signal_hook::consts::{SIGINT, SIGTERM};
 
+use crate::allocator;
 use crate::terminal::Terminal;
 
-const GRACE: Duration = Duration::from_secs(2);
+const TICK: Duration = Duration::from_millis(20);
+/// A signal ends the run within a second.
+const GRACE_AFTER_SIGNAL: Duration = Duration::from_millis(700);
+const GRACE_AFTER_LIMIT: Duration = Duration::from_secs(2);
 
 /// A terminal whose run can be stopped from outside.
 #[derive(Clone)]
 pub struct Stoppable {
     terminal: Arc<Mutex<Terminal>>,
-    reason: Arc<OnceLock<String>>,
+    /// Why the run must stop, and when it is given up on.
+    order: Arc<OnceLock<(String, Instant)>>,
+    folder: Arc<OnceLock<WorkFolder>>,
 }
 
 impl Stoppable {
-    pub fn new(terminal: Terminal, time_limit: Option<Duration>) -> Self {
-        let stoppable = Self { terminal: Arc::new(Mutex::new(terminal)), reason: Arc::default() };
-        let interrupted = stoppable.clone();
-        // If the handler cannot be set, the signal ends the process, which is no pass either.
-        let _ = ctrlc::set_handler(move || {
-            if interrupted.reason.get().is_some() {
-                process::exit(ExitStatus::Incomplete.code().into());
+    pub fn new(terminal: Terminal, time_limit: Option<Duration>, storage: &Storage) -> Self {
+        let stoppable =
+            Self { terminal: Arc::new(Mutex::new(terminal)), order: Arc::default(), folder: Arc::default() };
+        let (watcher, storage, is_signalled) = (stoppable.clone(), storage.clone(), Arc::new(AtomicBool::new(false)));
+        let flag = is_signalled.clone();
+        // Without the thread or a handler, a signal ends the process, which is no pass either.
+        if thread::Builder::new().spawn(move || watcher.watch(&flag, time_limit, &storage)).is_ok() {
+            for signal in [SIGINT, SIGTERM] {
+                let _ = signal_hook::flag::register(signal, is_signalled.clone());
             }
-            interrupted.stop_after(Duration::ZERO, "it was interrupted.".into());
-        });
-        if let Some(limit) = time_limit {
-            stoppable.stop_after(limit, format!("the time limit of {limit:?} was reached."));
         }
         stoppable
     }
@@ -42,19 +48,42 @@ impl Stoppable {
         self.terminal.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn stop_after(&self, delay: Duration, reason: String) {
-        let stoppable = self.clone();
-        thread::spawn(move || {
-            thread::sleep(delay);
-            let reason = stoppable.reason.get_or_init(|| reason);
-            thread::sleep(GRACE);
-            // The lock is kept to the end, so that the run prints nothing more.
-            let mut terminal = stoppable.terminal();
-            if let Some(status) = terminal.abandon(reason) {
-                process::exit(status.code().into());
+    fn watch(&self, is_signalled: &AtomicBool, time_limit: Option<Duration>, storage: &Storage) {
+        let (start, mut gauge) = (Instant::now(), std::cell::LazyCell::new(MemoryGauge::default));
+        let mut last_resort = None;
+        loop {
+            thread::sleep(TICK);
+            let now = Instant::now();
+            if is_signalled.load(Relaxed) {
+                self.order.get_or_init(|| ("it was interrupted.".into(), now + GRACE_AFTER_SIGNAL));
+                last_resort.get_or_insert_with(|| thread::spawn(exit_regardless));
+            } else if let Some(limit) = time_limit.filter(|&limit| now - start >= limit) {
+                self.order
+                    .get_or_init(|| (format!("the time limit of {limit:?} was reached."), now + GRACE_AFTER_LIMIT));
             }
-        });
+            if allocator::has_failed() || gauge.is_over(storage.ceiling()) {
+                self.abandon(&storage.shortage());
+            } else if let Some((reason, _)) = self.order.get().filter(|order| now >= order.1) {
+                self.abandon(reason);
+            }
+        }
     }
+
+    /// Returns only if the search is over already.
+    fn abandon(&self, reason: &str) {
+        // The lock is kept to the end, so that the run prints nothing more.
+        let mut terminal = self.terminal();
+        if let Some(status) = terminal.abandon(reason, || self.folder.get().and_then(WorkFolder::seal)) {
+            self.folder.get().map(WorkFolder::close);
+            process::exit(status.code().into());
+        }
+    }
+}
+
+/// Output that nobody reads can block any thread that prints.
+fn exit_regardless() {
+    thread::sleep(4 * GRACE_AFTER_SIGNAL);
+    process::exit(ExitStatus::Incomplete.code().into());
 }
 
 impl Reporter for Stoppable {
@@ -70,8 +99,12 @@ impl Reporter for Stoppable {
         self.terminal().behaviour(behaviour);
     }
 
+    fn work_folder(&mut self, folder: &WorkFolder) {
+        self.folder.get_or_init(|| folder.clone());
+    }
+
     fn progress(&mut self, counts: &Counts) -> ControlFlow<String> {
         self.terminal().progress(counts)?;
-        self.reason.get().cloned().map_or(ControlFlow::Continue(()), ControlFlow::Break)
+        self.order.get().map_or(ControlFlow::Continue(()), |order| ControlFlow::Break(order.0.clone()))
     }
 }

@@ -3,9 +3,10 @@
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
-use primed::{Counts, Diagnostic, Event, ExitStatus, Printer, Report, Reporter, Sources};
+use primed::{Counts, Diagnostic, Event, ExitStatus, ModeEvent, Printer, Report, Reporter, Sources};
 
 use crate::tlc_flags::Output;
 
@@ -58,13 +59,16 @@ impl Terminal {
             // A tool reads both streams, and expects only TLC's messages.
             complain(&report.coverage_text());
         }
+        report.checkpoint.iter().for_each(|folder| complain(&crate::storage::advice(folder)));
         report.status
     }
 
     /// Ends the output of a search that does not stop, and gives the status to exit with. `None` if it did stop.
-    pub fn abandon(&mut self, reason: &str) -> Option<ExitStatus> {
-        let report = Report { caveats: vec![reason.into()], ..self.so_far.take()? };
+    pub fn abandon(&mut self, reason: &str, checkpoint: impl FnOnce() -> Option<PathBuf>) -> Option<ExitStatus> {
+        let so_far = self.so_far.take()?;
+        let report = Report { caveats: vec![reason.into()], checkpoint: checkpoint(), ..so_far };
         self.event(&Event::Incomplete { reason: reason.into() });
+        self.event(&Event::Totals { counts: report.counts });
         Some(self.finish(&report))
     }
 
@@ -107,7 +111,17 @@ impl Reporter for Terminal {
             _ => self.is_closed |= self.printer.print(event).is_err(),
         }
         // What comes before a stretch of work must be seen during it.
-        if matches!(event, Event::Starting { .. } | Event::ComputingInitialStates | Event::Finished { .. }) {
+        if matches!(
+            event,
+            Event::Starting { .. }
+                | Event::ComputingInitialStates
+                | Event::Finished { .. }
+                | Event::OfMode(
+                    ModeEvent::CheckpointStarted { .. }
+                        | ModeEvent::CheckpointDone { .. }
+                        | ModeEvent::RecoveryStarted { .. }
+                )
+        ) {
             self.flush();
         }
     }

@@ -8,8 +8,7 @@ use clap::{Arg, Args, Command};
 use primed::{Options, SavedTrace, Style, TraceFormat};
 
 /// TLC's flags that primed cannot honour, each with the reason.
-const REFUSED: [(&str, &str); 2] =
-    [("-debugger", "primed has no debugger"), ("-recover", "primed writes no checkpoints")];
+const REFUSED: [(&str, &str); 1] = [("-debugger", "primed has no debugger")];
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -115,7 +114,7 @@ impl Bounds {
 pub fn with_ignored(command: Command) -> Command {
     let switches =
         ["modelcheck", "cleanup", "gzip", "debug", "noGenerateSpecTE", "noTE", "noGenerateSpecTEBin", "noTEBin"];
-    let settings = ["metadir", "checkpoint", "fpbits", "fpmem", "teSpecOutDir"];
+    let settings = ["fpbits", "fpmem", "teSpecOutDir"];
     let flag = |name: &'static str| Arg::new(name).long(name).hide(true);
     command
         .args(switches.into_iter().chain(["generateSpecTE"]).map(|name| flag(name).action(clap::ArgAction::SetTrue)))

@@ -9,8 +9,8 @@ use proptest::test_runner::{Config, RngSeed};
 use super::naive::{Paths, finitely, is_satisfiable, temporal_parts};
 use super::toy::{Toy, always, eventually, leads_to, not, strong, weak};
 use crate::Formula::{self, And, Const, Or, State, Step};
-use crate::options::search_with;
 use crate::pace::Tuning;
+use crate::tests::shelves::{search_with, travel};
 use crate::{Counts, Ending, Failure, Fault, Options, Schedule, Verdict};
 
 /// Spread over both words of a toy's atoms.
@@ -175,6 +175,8 @@ fn compare(seed: u64) {
         };
         let alone = run(1);
         assert_eq!(alone, run(4));
+        let journey = travel(&toy, &Options { liveness, ..Options::default() }, tuning, seed, None);
+        assert_eq!((&journey.outcome, &journey.events), (&alone.0, &alone.1));
         let ending = if let Verdict::Failed(failure) = &alone.0.verdict { Some(audit(&toy, failure)) } else { None };
         assert_eq!(ending.is_some(), if liveness == Schedule::Off { refuted_at.is_some() } else { is_violated });
         let is_finite = ending.is_some_and(Ending::is_finite);

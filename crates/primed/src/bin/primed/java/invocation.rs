@@ -23,6 +23,8 @@ pub enum Request {
 pub struct Invocation {
     class_path: OsString,
     pub properties: Vec<(String, String)>,
+    /// What `-Xmx` gives.
+    pub memory: Option<usize>,
     /// What follows the main class.
     pub arguments: Vec<OsString>,
 }
@@ -65,6 +67,8 @@ impl Invocation {
             self.properties.push((name.into(), value.into()));
         } else if let Some(path) = option.strip_prefix("--class-path=") {
             self.class_path = path.into();
+        } else if let Some(size) = option.strip_prefix("-Xmx") {
+            self.memory = crate::storage::bytes(size);
         }
     }
 

@@ -14,6 +14,7 @@ use primed::ExitStatus;
 
 use self::invocation::{Invocation, Request};
 pub use self::setup::setup;
+use crate::storage::LEAST_MEMORY;
 use crate::terminal::{complain, refuse};
 
 /// Gives the exit status.
@@ -78,6 +79,7 @@ fn tlc(invocation: &Invocation) -> u8 {
     if invocation.property("tlc2.tool.queue.IStateQueue").is_some_and(|queue| queue.ends_with("StateDeque")) {
         words.push("--depth-first".into());
     }
+    words.extend(invocation.memory.map(|bytes| format!("--memory={}", bytes.max(LEAST_MEMORY)).into()));
     words.extend(invocation.properties.iter().map(|(name, value)| format!("--property={name}={value}").into()));
     words.extend(invocation.arguments.iter().cloned());
     words.extend(invocation.module_path().into_iter().flat_map(|place| ["-I".into(), place.into()]));

@@ -1,13 +1,19 @@
 //! The search loop: level by level, batch by batch, through the phases that the crate's header describes.
 
+mod expedition;
+mod upkeep;
+mod window;
+
 use std::ops::ControlFlow::{self, Break, Continue};
 
+pub use self::expedition::{Expedition, Leg, Snapshot};
+use self::expedition::{Findings, Past};
 use crate::checks::Checks;
 use crate::chunk::{Chunk, Fate, Halt, settle};
 use crate::coverage::{Origin, Recount};
 use crate::crew::Crew;
 use crate::expand::{Collector, Host, Rules};
-use crate::ledger::{Ledger, Scene};
+use crate::ledger::Scene;
 use crate::liveness::{Lasso, Liveness, Plan};
 use crate::pace::{Pace, Tuning};
 use crate::queue::{Parents, Queue};
@@ -15,46 +21,32 @@ use crate::replay::Replay;
 use crate::review::Review;
 use crate::seen::Seen;
 use crate::trail::StateId;
-use crate::{Arrival, Audience, Event, Fault, Interest, Model, Options, Outcome, Schedule, Verdict, Worker};
+use crate::{
+    Arrival, Audience, Event, Fault, Interest, Model, Options, Outcome, Packer, Schedule, Shortage, Verdict, Worker,
+};
 
+/// In memory, and without a pause.
 pub(crate) fn search<M: Model>(
     model: &M,
     options: &Options,
-    tuning: Tuning,
-    observer: &mut dyn Audience<M::Word, M::Error>,
+    audience: &mut dyn Audience<M::Word, M::Error>,
 ) -> Outcome<M::Word, M::Error> {
-    let has_effects = model.has_effects();
-    let workers = options.threads(model);
-    let plan = model.temporal().and_then(|temporal| Plan::new(temporal, options.liveness));
-    let mut search = Search {
-        model,
-        interest: observer.interest(),
-        continues: options.continues,
-        counts_by_action: options.counts_by_action,
-        observer,
-        has_effects,
-        check_deadlock: options.check_deadlock,
-        tuning,
-        pace: Pace::default(),
-        crew: Crew::new(model, workers),
-        seen: Seen::for_workers(workers),
-        ledger: Ledger::new(model.width()),
-        chunks: Vec::new(),
-        filled: 0,
-        next_milestone: 2,
-        scene: None,
-        schedule: options.liveness,
-        liveness: plan.as_ref().map(|plan| Liveness::new(plan, tuning.first_temporal_check)),
-        lasso: None,
-    };
-    let is_complete = search.explore().is_continue();
-    search.conclude(is_complete)
+    Expedition::in_memory(model, options).finish(model, options, audience)
+}
+
+/// How far a search that broke can be taken up again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Cut {
+    Pause,
+    /// The ledger is whole, but the seen set may be ahead of it.
+    Stop,
+    Final,
 }
 
 type Runs<'q, M> = [Parents<'q, <M as Model>::Word>];
 
-/// Its methods break when the search is over: at a fault, which is left in `scene` or `lasso`, or at the
-/// observer's wish.
+/// Its methods break when the search is over: at a fault, which is left in `scene` or `lasso`, at a `shortage`,
+/// or at the observer's wish.
 struct Search<'m, 'o, M: Model> {
     model: &'m M,
     observer: &'o mut dyn Audience<M::Word, M::Error>,
@@ -66,8 +58,12 @@ struct Search<'m, 'o, M: Model> {
     tuning: Tuning,
     pace: Pace,
     crew: Crew<'m, M>,
-    seen: Seen,
-    ledger: Ledger<M::Word>,
+    findings: Findings<M::Word>,
+    packer: Option<&'m dyn Packer<M::Word>>,
+    /// How many states will have been generated when memory is next looked at.
+    next_upkeep: u64,
+    cut: Cut,
+    shortage: Option<Shortage>,
     /// The first `filled` await review. The rest are kept for their memory.
     chunks: Vec<Chunk<M::Word, M::Error>>,
     filled: usize,
@@ -81,36 +77,118 @@ struct Search<'m, 'o, M: Model> {
 }
 
 impl<'o, M: Model> Search<'_, 'o, M> {
-    fn explore(&mut self) -> ControlFlow<()> {
-        let root = [Parents::root()];
-        self.expand_alone(&root)?;
-        self.finish_initial_batch(&root)?;
-        let counts = self.ledger.counts();
-        self.observer.event(Event::InitialStatesDone { generated: counts.generated, distinct: counts.distinct });
-        self.liveness.iter_mut().for_each(Liveness::close_initial_states);
+    fn run(
+        (model, packer): (&M, Option<&dyn Packer<M::Word>>),
+        options: &Options,
+        (mut findings, queue, tuning): (Findings<M::Word>, &mut Queue<M::Word>, Tuning),
+        observer: &mut dyn Audience<M::Word, M::Error>,
+    ) -> (Findings<M::Word>, Leg<M::Word, M::Error>) {
+        let plan = options.plan(model);
+        let liveness = plan.as_ref().map(|plan| match findings.chart.take() {
+            Some(chart) => Liveness::resume(plan, chart),
+            None => Liveness::new(plan, tuning.first_temporal_check, findings.depot.clone()),
+        });
+        let mut search = Search {
+            model,
+            interest: observer.interest(),
+            continues: options.continues,
+            counts_by_action: options.counts_by_action,
+            observer,
+            has_effects: model.has_effects(),
+            check_deadlock: options.check_deadlock,
+            tuning,
+            pace: Pace::default(),
+            crew: Crew::new(model, options.threads(model)),
+            next_upkeep: if findings.depot.is_some() { 0 } else { u64::MAX },
+            findings,
+            packer,
+            cut: Cut::Final,
+            shortage: None,
+            chunks: Vec::new(),
+            filled: 0,
+            next_milestone: 2,
+            scene: None,
+            schedule: options.liveness,
+            liveness,
+            lasso: None,
+        };
+        let is_complete = search.explore(queue).is_continue();
+        let leg = match search.cut {
+            Cut::Pause => Leg::Paused,
+            Cut::Stop => Leg::Stopped(search.conclude(false), search.shortage.take()),
+            Cut::Final => Leg::Over(search.conclude(is_complete), search.shortage.take()),
+        };
+        (Findings { chart: search.liveness.map(|liveness| liveness.chart), ..search.findings }, leg)
+    }
 
-        let mut queue = Queue::new(self.model.width());
-        while self.ledger.counts().queued > 0 && !self.model.has_exited() {
-            self.observer.coverage(&self.ledger.coverage);
-            self.observer.progress(&self.ledger.counts())?;
-            if self.schedule == Schedule::Periodic && self.liveness.as_ref().is_some_and(Liveness::is_check_due) {
-                self.check_temporal(false)?;
-            }
-            if queue.len() == 0 {
-                self.ledger.descend(&mut queue);
-                if self.observer.wants_sample(&self.ledger.counts()) {
-                    self.observer.sample(&self.ledger.counts(), &queue.sample());
+    fn explore(&mut self, queue: &mut Queue<M::Word>) -> ControlFlow<()> {
+        if !self.findings.has_initial_states {
+            self.explore_initial_states()?;
+        }
+        while self.findings.ledger.counts().queued > 0 && !self.model.has_exited() {
+            self.keep_up()?;
+            self.report_progress()?;
+            if let Some(liveness) = &self.liveness {
+                if liveness.chart.is_too_large() {
+                    (self.cut, self.shortage) = (Cut::Stop, Some(Shortage::Memory));
+                    return Break(());
+                }
+                if self.schedule == Schedule::Periodic && liveness.is_check_due() {
+                    self.check_temporal(false)?;
                 }
             }
-            self.explore_batch(&mut queue)?;
+            if queue.len() == 0 {
+                self.descend(queue)?;
+            }
+            if !self.explore_window(queue)? {
+                self.explore_batch(queue)?;
+            }
+            // After a batch, so that every leg gets on.
+            if self.packer.is_some() && self.observer.wants_pause() && !self.model.has_exited() {
+                self.cut = Cut::Pause;
+                return Break(());
+            }
         }
         if self.schedule == Schedule::Off { Continue(()) } else { self.check_temporal(true) }
     }
 
+    fn explore_initial_states(&mut self) -> ControlFlow<()> {
+        let root = [Parents::root()];
+        self.expand_alone(&root)?;
+        self.finish_initial_batch(&root)?;
+        let counts = self.findings.ledger.counts();
+        self.observer.event(Event::InitialStatesDone { generated: counts.generated, distinct: counts.distinct });
+        self.liveness.iter_mut().for_each(Liveness::close_initial_states);
+        self.findings.has_initial_states = true;
+        Continue(())
+    }
+
+    /// The ledger must stand between two batches.
+    fn report_progress(&mut self) -> ControlFlow<()> {
+        self.observer.coverage(&self.findings.ledger.coverage);
+        self.observer.progress(&self.findings.ledger.counts()).map_break(|()| self.cut = Cut::Stop)
+    }
+
+    fn descend(&mut self, queue: &mut Queue<M::Word>) -> ControlFlow<()> {
+        self.findings.ledger.descend(queue);
+        let counts = self.findings.ledger.counts();
+        if self.observer.wants_sample(&counts) {
+            self.load(queue, 1)?;
+            self.observer.sample(&counts, &queue.sample());
+        }
+        Continue(())
+    }
+
+    /// Takes a finished batch off the queue, before which so many states were `expanded`.
+    fn consume(&mut self, queue: &mut Queue<M::Word>, expanded: StateId, size: usize) {
+        self.findings.ledger.expanded = expanded + size as u64;
+        queue.consume(size, self.findings.depot.as_deref());
+    }
+
     fn check_temporal(&mut self, is_final: bool) -> ControlFlow<()> {
         let Some(liveness) = &mut self.liveness else { return Continue(()) };
-        self.observer.event(Event::TemporalCheckStarted { is_final, counts: self.ledger.counts() });
-        let is_shared = liveness.explored() >= self.tuning.wide_batch && self.crew.muster();
+        self.observer.event(Event::TemporalCheckStarted { is_final, counts: self.findings.ledger.counts() });
+        let is_shared = liveness.is_worth_sharing(self.tuning.wide_batch, self.crew.size()) && self.crew.muster();
         self.lasso = liveness.check(is_shared.then_some(&mut self.crew));
         self.observer.event(Event::TemporalCheckDone);
         if self.lasso.is_some() { Break(()) } else { Continue(()) }
@@ -121,21 +199,24 @@ impl<'o, M: Model> Search<'_, 'o, M> {
     }
 
     fn explore_batch(&mut self, queue: &mut Queue<M::Word>) -> ControlFlow<()> {
-        let expanded = self.ledger.expanded;
+        let expanded = self.findings.ledger.expanded;
         // No effect may follow a state that completes a finite counterexample, or that ends the search.
-        let size =
-            if self.has_effects { 1 } else { self.tuning.batch_size(queue.len(), expanded, self.ledger.generated) };
+        let size = if self.has_effects {
+            1
+        } else {
+            self.tuning.batch_size(queue.len(), expanded, self.findings.ledger.generated)
+        };
+        self.load(queue, size)?;
         self.paced(size, |search, is_shared| {
             let grain = if is_shared { search.pace.chunk_size(size, search.crew.size(), &search.tuning) } else { size };
-            let runs = queue.front(expanded + 1, size, grain);
+            let runs = queue.front(0, expanded + 1, size, grain);
             let is_expanded = is_shared && search.try_expand_together(&runs);
             if !is_expanded {
                 search.expand_alone(&runs)?;
             }
             search.finish_batch(&runs, is_shared)
         })?;
-        self.ledger.expanded = expanded + size as u64;
-        queue.consume(size);
+        self.consume(queue, expanded, size);
         Continue(())
     }
 
@@ -163,7 +244,7 @@ impl<'o, M: Model> Search<'_, 'o, M> {
             keeps_seen: self.model.checks_seen_states()
                 || !is_initial && (self.model.checks_steps() || self.interest == Interest::Steps),
             burst: if self.has_effects { 1 } else { burst },
-            level: self.ledger.level,
+            level: self.findings.ledger.level,
         }
     }
 
@@ -208,7 +289,7 @@ impl<'o, M: Model> Search<'_, 'o, M> {
     /// because the model says so, or because one state has too many successors to hold unchecked.
     fn try_expand_together(&mut self, runs: &Runs<M>) -> bool {
         self.make_chunks(runs.len());
-        let (rules, plan, seen) = (self.rules(false), self.plan(), &self.seen);
+        let (rules, plan, seen) = (self.rules(false), self.plan(), &self.findings.seen);
         let first_break = self.crew.share(&mut self.chunks[..runs.len()], |seat, run, chunk| {
             let kit = seat.kit();
             chunk.reset(run);
@@ -223,7 +304,7 @@ impl<'o, M: Model> Search<'_, 'o, M> {
         }
         self.filled = first_break.map_or(runs.len(), |run| run + 1);
         let claims: Vec<_> = self.chunks[..self.filled].iter().map(|chunk| &chunk.claims).collect();
-        self.crew.share(&mut self.seen.shards, |_, index, shard| {
+        self.crew.share(&mut self.findings.seen.shards, |_, index, shard| {
             settle(&claims, index, shard);
             Continue(())
         });
@@ -236,11 +317,22 @@ impl<'o, M: Model> Search<'_, 'o, M> {
 
     /// Reviews and commits the filled chunks.
     fn finish_batch(&mut self, runs: &Runs<M>, is_shared: bool) -> ControlFlow<()> {
+        self.consult_past()?;
+        self.finish_settled_batch(runs, is_shared)
+    }
+
+    /// Likewise, once it is known for certain which of their states are new.
+    fn finish_settled_batch(&mut self, runs: &Runs<M>, is_shared: bool) -> ControlFlow<()> {
         let filled = std::mem::take(&mut self.filled);
-        let position = self.has_effects.then(|| self.ledger.position());
-        let checks =
-            Checks { model: self.model, position, continues: self.continues, level: self.ledger.level, occasion: 0 };
-        let review = Review { checks, runs, last_family: self.ledger.last_family };
+        let position = self.has_effects.then(|| self.findings.ledger.position());
+        let checks = Checks {
+            model: self.model,
+            position,
+            continues: self.continues,
+            level: self.findings.ledger.level,
+            occasion: 0,
+        };
+        let review = Review { checks, runs, last_family: self.findings.ledger.last_family };
         let mut reviewed = 0;
         if is_shared {
             let chunks = &mut self.chunks[..filled];
@@ -249,7 +341,7 @@ impl<'o, M: Model> Search<'_, 'o, M> {
                 |&index: &usize| self.chunks[index].harvest.halt.iter().any(|halt| self.needs_order(halt));
             reviewed = first_break.filter(needs_order).unwrap_or(filled);
         }
-        let (generated, mut committed) = (self.ledger.generated, 0);
+        let (generated, mut committed) = (self.findings.ledger.generated, 0);
         let mut flow = Continue(());
         while committed < filled && flow.is_continue() {
             if committed >= reviewed {
@@ -270,10 +362,15 @@ impl<'o, M: Model> Search<'_, 'o, M> {
         if let Some(culprit) = culprit.filter(|_| self.counts_by_action && !self.has_effects) {
             recount(worker, chunk, parents, culprit);
         }
-        self.scene = self.ledger.commit(chunk, parents).err();
+        self.scene = self.findings.ledger.commit(chunk, parents).err();
+        if let Past::Archive(archive) = &mut self.findings.past {
+            archive.note(chunk);
+        }
         for halt in std::mem::take(&mut chunk.harvest.tolerated) {
-            let replay = Replay { model: self.model, worker: &mut *worker, position: self.ledger.position() };
-            self.observer.violation(replay.explain(self.ledger.scene(halt, chunk, parents), &self.ledger.trail));
+            let replay = Replay { model: self.model, worker: &mut *worker, position: self.findings.ledger.position() };
+            self.observer.violation(
+                replay.explain(self.findings.ledger.scene(halt, chunk, parents), &self.findings.ledger.trail),
+            );
         }
         if self.interest != Interest::Nothing {
             for (index, candidate) in chunk.candidates.iter().enumerate().take(culprit.map_or(usize::MAX, |it| it + 1))
@@ -294,9 +391,10 @@ impl<'o, M: Model> Search<'_, 'o, M> {
         let Some(liveness) = &mut self.liveness else { return Continue(()) };
         let chunks = &mut self.chunks[..committed];
         liveness.absorb(chunks, is_shared.then_some(&mut self.crew));
-        let last_sound = if self.scene.is_some() { self.ledger.expanded.saturating_sub(1) } else { StateId::MAX };
+        let last_sound =
+            if self.scene.is_some() { self.findings.ledger.expanded.saturating_sub(1) } else { StateId::MAX };
         let Some(refutation) = liveness.watch(chunks, generated, last_sound) else { return Continue(()) };
-        self.ledger.rewind(refutation.expanded, refutation.generated, refutation.distinct);
+        self.findings.ledger.rewind(refutation.expanded, refutation.generated, refutation.distinct);
         self.lasso = Some(refutation.lasso);
         Break(())
     }
@@ -306,10 +404,12 @@ impl<'o, M: Model> Search<'_, 'o, M> {
         let states = chunks.iter().map(|chunk| chunk.candidates.len()).sum();
         if self.has_effects {
             // The announcement comes before anything that the state's checks print.
-            self.announce_milestones(chunks.iter().fold(self.ledger.generated, |sum, chunk| sum + chunk.generated));
+            self.announce_milestones(
+                chunks.iter().fold(self.findings.ledger.generated, |sum, chunk| sum + chunk.generated),
+            );
         }
         let flow = self.paced(states, |search, is_shared| search.finish_batch(root, is_shared));
-        self.announce_milestones(self.ledger.generated);
+        self.announce_milestones(self.findings.ledger.generated);
         flow
     }
 
@@ -322,29 +422,35 @@ impl<'o, M: Model> Search<'_, 'o, M> {
 
     fn tell_position(&self) {
         if self.has_effects {
-            self.model.observe(&self.ledger.position());
+            self.model.observe(&self.findings.ledger.position());
         }
     }
 
-    fn conclude(mut self, is_complete: bool) -> Outcome<M::Word, M::Error> {
+    fn conclude(&mut self, is_complete: bool) -> Outcome<M::Word, M::Error> {
         let worker = &mut self.crew.lead.kit().worker;
-        let replay = Replay { model: self.model, worker, position: self.ledger.position() };
-        let verdict = match (self.liveness.as_ref().zip(self.lasso.as_ref()), self.scene) {
-            (Some((liveness, lasso)), _) => Verdict::Failed(liveness.explain(lasso, replay, &self.ledger.trail)),
-            (None, Some(scene)) => Verdict::Failed(replay.explain(scene, &self.ledger.trail)),
+        let replay = Replay { model: self.model, worker, position: self.findings.ledger.position() };
+        let verdict = match (self.liveness.as_ref().zip(self.lasso.as_ref()), self.scene.take()) {
+            (Some((liveness, lasso)), _) => {
+                Verdict::Failed(liveness.explain(lasso, replay, &self.findings.ledger.trail))
+            }
+            (None, Some(scene)) => Verdict::Failed(replay.explain(scene, &self.findings.ledger.trail)),
             (None, None) if is_complete => Verdict::Complete,
             (None, None) => Verdict::Incomplete,
         };
         let is_unfair = matches!(verdict, Verdict::Complete)
             && self.schedule != Schedule::Off
             && self.liveness.as_ref().is_some_and(|liveness| !liveness.has_fair_behaviour());
-        let is_rewound = self.lasso.is_some_and(|lasso| lasso.is_finite);
-        let outdegree = if is_rewound { None } else { self.ledger.outdegree() };
+        // What was read from a shelf that failed proves nothing.
+        let is_void =
+            self.attempt(self.findings.depot.as_ref().map_or(Ok(()), |depot| depot.take_failure())).is_break();
+        let verdict = if is_void { Verdict::Incomplete } else { verdict };
+        let is_rewound = self.lasso.as_ref().is_some_and(|lasso| lasso.is_finite);
+        let outdegree = if is_rewound { None } else { self.findings.ledger.outdegree() };
         Outcome {
             verdict,
-            counts: self.ledger.counts(),
+            counts: self.findings.ledger.counts(),
             outdegree,
-            coverage: self.ledger.coverage,
+            coverage: self.findings.ledger.coverage.clone(),
             behaviours: 0,
             is_unfair,
         }
@@ -378,17 +484,17 @@ struct Alone<'a, 'm, 'o, M: Model> {
 impl<M: Model> Host<M::Word, M::Error> for Alone<'_, '_, '_, M> {
     #[inline]
     fn seen(&self) -> &Seen {
-        &self.search.seen
+        &self.search.findings.seen
     }
 
     #[inline]
     fn look_up(&mut self, fingerprint: u64) -> Fate {
-        if self.search.seen.shard_mut(fingerprint).insert(fingerprint) { Fate::New } else { Fate::Seen }
+        if self.search.findings.seen.shard_mut(fingerprint).insert(fingerprint) { Fate::New } else { Fate::Seen }
     }
 
     #[inline]
     fn before_expanding(&mut self, parent: StateId) {
-        self.search.ledger.expanded = parent;
+        self.search.findings.ledger.expanded = parent;
         self.search.tell_position();
     }
 
@@ -397,9 +503,12 @@ impl<M: Model> Host<M::Word, M::Error> for Alone<'_, '_, '_, M> {
         search.file(chunk);
         if !self.runs[chunk.run].is_root() {
             search.finish_batch(self.runs, false)?;
-        } else if search.has_effects || search.filled >= search.tuning.initial_chunks(search.ledger.generated) {
+            search.keep_up()?;
+        } else if search.has_effects || search.filled >= search.tuning.initial_chunks(search.findings.ledger.generated)
+        {
             search.finish_initial_batch(self.runs)?;
-            search.observer.progress(&search.ledger.counts())?;
+            search.keep_up()?;
+            search.observer.progress(&search.findings.ledger.counts())?;
         }
         search.tell_position();
         Continue(())

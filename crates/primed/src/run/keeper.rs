@@ -1,0 +1,266 @@
+//! Carries a breadth-first search through its pauses: for a checkpoint, and to reclaim the store of values.
+//!
+//! The store is reclaimed by leaving it. The queue goes to disk, and the spec is compiled again in a new workspace, just
+//! as when a checkpoint is resumed.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use primed_eval::{Keepsake, Model, Workspace};
+use primed_report::{Error, Event, ExitStatus, ModeEvent};
+use primed_search::{self as search, Counts, Expedition, Parcel, Shares, Shelf, Shortage, Snapshot};
+use primed_syntax::Diagnostic;
+use primed_value::Value;
+
+use super::journal::timestamp;
+use super::narrator::Narrator;
+use crate::storage::{Checkpoint, Ties};
+use crate::{Check, WorkFolder};
+
+/// The first checkpoint comes after this long, and each later one when the run is twice as old, or sooner if asked.
+const FIRST_CHECKPOINT: Duration = Duration::from_secs(10);
+/// A younger run that is stopped is as quickly run again.
+const LEAST_WORTH_KEEPING: Duration = Duration::from_secs(2);
+
+pub struct Keeper<'a, 'r> {
+    narrator: &'a Narrator<'a, 'r>,
+    check: &'a Check,
+    folder: WorkFolder,
+    /// Between two models.
+    expedition: Option<Expedition<Value>>,
+    keepsake: Option<Keepsake>,
+    recovered: Option<Snapshot>,
+    pub is_symmetry_false: bool,
+    /// The most time between two checkpoints, if there are any.
+    interval: Option<Duration>,
+    next_checkpoint: Duration,
+    is_checkpoint_due: bool,
+    writing: Option<JoinHandle<io::Result<()>>>,
+    keepsake_parcel: Option<Parcel>,
+    /// The store is reclaimed when it has more bytes.
+    most_values: usize,
+    has_warned: bool,
+}
+
+impl<'a, 'r> Keeper<'a, 'r> {
+    /// `None` if there is a checkpoint to recover, and it is refused.
+    pub fn new(narrator: &'a Narrator<'a, 'r>, check: &'a Check) -> Option<Self> {
+        let (storage, modes) = (&check.options.storage, &check.options.modes);
+        // The file of a dump could not be taken up again.
+        let interval = storage.checkpoints.filter(|_| modes.dump.is_none());
+        let mut keeper = Self {
+            narrator,
+            check,
+            folder: WorkFolder::new(storage.folder.clone()),
+            expedition: None,
+            keepsake: None,
+            recovered: None,
+            is_symmetry_false: false,
+            interval,
+            next_checkpoint: interval.map_or(Duration::MAX, |interval| interval.min(FIRST_CHECKPOINT)),
+            is_checkpoint_due: false,
+            writing: None,
+            keepsake_parcel: None,
+            most_values: usize::MAX,
+            has_warned: false,
+        };
+        if let Some(path) = &storage.recover {
+            keeper.recover(path).map_err(|why| keeper.refuse(&why)).ok()?;
+        }
+        narrator.journal.work_folder(&keeper.folder);
+        Some(keeper)
+    }
+
+    fn recover(&mut self, path: &Path) -> Result<(), String> {
+        let (journal, ties) = (self.narrator.journal, super::ties::of(self.check, self.narrator));
+        journal.say(Event::OfMode(ModeEvent::RecoveryStarted { folder: path.display().to_string() }));
+        let checkpoint;
+        (self.folder, checkpoint) = WorkFolder::recover(path, |checkpoint| checkpoint.verify_ties(&ties))?;
+        let Checkpoint { search, keepsake, is_symmetry_false, violation, .. } = checkpoint;
+        let mut bytes = vec![0; keepsake.bytes];
+        self.folder.read(keepsake, 0, &mut bytes).map_err(|error| error.to_string())?;
+        self.keepsake = Some(serde_json::from_slice(&bytes).map_err(|error| format!("it is damaged: {error}"))?);
+        (self.recovered, self.keepsake_parcel, self.is_symmetry_false) =
+            (Some(search), Some(keepsake), is_symmetry_false);
+        if let Some(code) = violation {
+            let is_of_property = code == ExitStatus::PropertyViolated.code();
+            let status = if is_of_property { ExitStatus::PropertyViolated } else { ExitStatus::SafetyViolated };
+            journal.fail(Error::Other { reason: "A violation was found before the checkpoint.".into(), status });
+            journal.go_on(false);
+        }
+        Ok(())
+    }
+
+    fn refuse(&self, why: &str) {
+        let reason = match (&self.check.options.storage.recover, &self.expedition) {
+            (Some(path), None) => format!("Cannot recover from {}: {why}.", path.display()),
+            _ => format!("The spec was compiled again to free memory, but {why}."),
+        };
+        self.narrator.journal.fail(Error::Other { reason, status: ExitStatus::Other });
+    }
+
+    /// Whether the next model goes on with a search that this run began.
+    pub fn is_between_models(&self) -> bool {
+        self.expedition.is_some()
+    }
+
+    pub fn is_resuming(&self) -> bool {
+        self.keepsake.is_some()
+    }
+
+    pub fn prepare(&self, workspace: &Workspace) {
+        self.keepsake.iter().for_each(|keepsake| workspace.prepare_for(keepsake));
+    }
+
+    /// The search that this model is to start or to go on with. `None` if it cannot.
+    pub fn expedition(
+        &mut self,
+        workspace: &Workspace,
+        model: &Model<'_>,
+        settings: &search::Options,
+    ) -> Option<Expedition<Value>> {
+        self.keepsake
+            .take()
+            .map_or(Ok(()), |keepsake| model.take_over(keepsake))
+            .map_err(|why| self.refuse(&why))
+            .ok()?;
+        let budget = self.check.options.storage.budget();
+        // A dump remembers values.
+        if model.is_repeatable() && self.check.options.modes.dump.is_none() && !cfg!(target_family = "wasm") {
+            let share = Shares::new(budget, settings.keeps_graph(model)).values.min(workspace.most_bytes() / 2);
+            self.most_values = workspace.bytes_used() + share.max(workspace.bytes_used());
+        }
+        let mut expedition = self
+            .expedition
+            .take()
+            .unwrap_or_else(|| Expedition::new(model, settings, Arc::new(self.folder.clone()), budget));
+        if let Some(snapshot) = self.recovered.take() {
+            expedition.restore(&snapshot).map_err(|error| self.refuse(&error.to_string())).ok()?;
+            let Counts { distinct, queued, .. } = expedition.counts();
+            self.narrator.journal.say(Event::OfMode(ModeEvent::RecoveryDone { distinct, queued }));
+        }
+        Some(expedition)
+    }
+
+    /// Looks at the clock.
+    #[inline]
+    pub fn tick(&mut self, now: Duration) {
+        if self.writing.as_ref().is_some_and(JoinHandle::is_finished) {
+            self.await_checkpoint();
+        }
+        self.is_checkpoint_due = now >= self.next_checkpoint && self.writing.is_none();
+    }
+
+    pub fn wants_pause(&self, workspace: &Workspace) -> bool {
+        self.is_checkpoint_due || workspace.bytes_used() > self.most_values
+    }
+
+    /// Gives the expedition back, unless it is to go on with a new model.
+    pub fn use_pause(
+        &mut self,
+        workspace: &Workspace,
+        model: &Model<'_>,
+        mut expedition: Expedition<Value>,
+    ) -> (Option<Expedition<Value>>, io::Result<()>) {
+        if std::mem::take(&mut self.is_checkpoint_due) {
+            self.start_checkpoint(model, &mut expedition);
+        }
+        if workspace.bytes_used() <= self.most_values {
+            return (Some(expedition), Ok(()));
+        }
+        if let Err(error) = expedition.leave_model(model) {
+            return (Some(expedition), Err(error));
+        }
+        (self.expedition, self.keepsake) = (Some(expedition), Some(model.keepsake()));
+        (None, Ok(()))
+    }
+
+    /// Leaves a checkpoint of a search that was stopped, if it is worth one.
+    pub fn keep(&mut self, model: &Model<'_>, expedition: &mut Expedition<Value>) {
+        let storage = &self.check.options.storage;
+        let is_wanted = storage.folder.is_some()
+            || storage.recover.is_some()
+            || self.narrator.journal.elapsed() >= LEAST_WORTH_KEEPING;
+        if self.interval.is_some() && is_wanted && !self.narrator.journal.is_halted() {
+            self.await_checkpoint();
+            self.start_checkpoint(model, expedition);
+        }
+    }
+
+    fn start_checkpoint(&mut self, model: &Model<'_>, expedition: &mut Expedition<Value>) {
+        match self.save(model, expedition) {
+            Ok(writing) => self.writing = Some(writing),
+            Err(error) => self.end_checkpoint(Err(error)),
+        }
+    }
+
+    fn save(
+        &mut self,
+        model: &Model<'_>,
+        expedition: &mut Expedition<Value>,
+    ) -> io::Result<JoinHandle<io::Result<()>>> {
+        let (journal, folder) = (self.narrator.journal, self.folder.path()?.display().to_string());
+        journal.say(Event::OfMode(ModeEvent::CheckpointStarted { folder }));
+        let search = expedition.save(model)?;
+        let keepsake = self.folder.put(&serde_json::to_vec(&model.keepsake())?)?;
+        self.keepsake_parcel.replace(keepsake).inspect(|&old| self.folder.discard(old));
+        let ties: Ties = super::ties::of(self.check, self.narrator);
+        let violation = journal.failed_status().map(ExitStatus::code);
+        self.folder.commit(Checkpoint { ties, search, keepsake, is_symmetry_false: self.is_symmetry_false, violation })
+    }
+
+    pub fn await_checkpoint(&mut self) {
+        if let Some(writing) = self.writing.take() {
+            self.end_checkpoint(writing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+    }
+
+    /// The search goes on without a checkpoint that fails.
+    fn end_checkpoint(&mut self, result: io::Result<()>) {
+        let journal = self.narrator.journal;
+        match result {
+            Ok(()) => journal.say(Event::OfMode(ModeEvent::CheckpointDone { at: timestamp() })),
+            Err(_) if std::mem::replace(&mut self.has_warned, true) => {}
+            Err(error) => {
+                let message =
+                    format!("no checkpoint could be written in {}: {error}", self.folder.whereabouts().display());
+                let help = "`-metadir DIR` names another folder, and `-checkpoint 0` does without";
+                self.narrator.diagnose(Diagnostic::warning("no-checkpoint", None, message).with_help(help));
+            }
+        }
+        let now = journal.elapsed();
+        self.next_checkpoint = self.interval.map_or(Duration::MAX, |most| now + most.min(now.max(FIRST_CHECKPOINT)));
+    }
+
+    /// Why the search is incomplete, and what to do.
+    pub fn describe(&self, shortage: &Shortage) -> String {
+        match shortage {
+            Shortage::Memory => self.check.options.storage.shortage(),
+            Shortage::Shelf(error) => format!(
+                "the search has outgrown its memory, and cannot use {}: {error}. Make room there, name another folder \
+                 with -metadir, or allow more with --memory.",
+                self.folder.whereabouts().display()
+            ),
+        }
+    }
+
+    /// The search has a verdict, so its checkpoint is of no more use.
+    pub fn discard(&mut self) {
+        self.folder.withdraw();
+    }
+
+    /// Gives the folder of the checkpoint that is left, if one is.
+    pub fn close(&mut self) -> Option<PathBuf> {
+        self.folder.close()
+    }
+}
+
+impl Drop for Keeper<'_, '_> {
+    /// After a panic too.
+    fn drop(&mut self) {
+        self.close();
+    }
+}
