@@ -23,6 +23,10 @@ const REGION_CELLS: usize = 1 << 10;
 /// Lets the longest node be read at any place without leaving the mapping.
 const SPARE_CELLS: usize = MAX_LEN.div_ceil(4) + 1;
 
+/// What a thread unwinds with when it makes a value for which there is no room. Too many places make values for each to
+/// pass on an error.
+pub struct StoreIsFull;
+
 pub(crate) struct Arena {
     memory: Reservation,
     /// A power of two.
@@ -31,11 +35,15 @@ pub(crate) struct Arena {
 }
 
 impl Arena {
-    /// Reserves as much as handles can address, or as much as the process may.
+    /// Reserves as much as handles can address, or half of what the process may.
     pub fn new() -> io::Result<Self> {
-        let mut cells = MOST_CELLS;
+        let (mut cells, mut is_halved) = (MOST_CELLS, false);
         let memory = loop {
             match Reservation::new((cells + SPARE_CELLS) * size_of::<Cell>()) {
+                // The rest of the process needs addresses too.
+                Ok(_) if !std::mem::replace(&mut is_halved, true) && (LEAST_CELLS + 1..MOST_CELLS).contains(&cells) => {
+                    cells /= 2
+                }
                 Ok(memory) => break memory,
                 Err(error) if cells == LEAST_CELLS => return Err(error),
                 Err(_) => cells /= 2,
@@ -51,7 +59,9 @@ impl Arena {
     #[cold]
     fn claim(&self, cells: usize) -> Range<usize> {
         let start = self.used.fetch_add(cells, Ordering::Relaxed);
-        assert!(start + cells <= self.cells, "out of memory: the store of values is full");
+        if start + cells > self.cells {
+            std::panic::resume_unwind(Box::new(StoreIsFull));
+        }
         // SAFETY: the cells are inside the reservation, and nobody has had them before.
         unsafe { self.memory.begin_using(start * size_of::<Cell>(), cells * size_of::<Cell>()) };
         start..start + cells

@@ -24,6 +24,7 @@ pub mod symbolic;
 mod symmetry;
 mod text;
 
+pub use arena::StoreIsFull;
 pub use error::{Error, Result};
 pub use handle::Value;
 pub use heap::Heap;

@@ -118,6 +118,16 @@ impl<'r> Journal<'r> {
         self.lock().is_muted = is_muted;
     }
 
+    /// Ends a run whose search cannot say how far it came.
+    pub fn abandon(&self, reason: String) {
+        let counts = {
+            let report = &mut self.lock().report;
+            report.status = report.failure.as_ref().map_or(ExitStatus::Incomplete, Error::exit_status);
+            report.counts
+        };
+        [Event::Incomplete { reason }, Event::Totals { counts }].into_iter().for_each(|event| self.say(event));
+    }
+
     pub fn failed_status(&self) -> Option<ExitStatus> {
         self.lock().report.failure.as_ref().map(Error::exit_status)
     }
@@ -164,6 +174,7 @@ impl<'r> Journal<'r> {
 
     pub fn progress(&self, counts: &Counts) -> ControlFlow<String> {
         let inner = &mut *self.lock();
+        inner.report.counts = *counts;
         if inner.is_halted { ControlFlow::Break(String::new()) } else { inner.reporter.progress(counts) }
     }
 

@@ -4,7 +4,7 @@
 //! as when a checkpoint is resumed.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Duration;
@@ -251,16 +251,11 @@ impl<'a, 'r> Keeper<'a, 'r> {
     pub fn discard(&mut self) {
         self.folder.withdraw();
     }
-
-    /// Gives the folder of the checkpoint that is left, if one is.
-    pub fn close(&mut self) -> Option<PathBuf> {
-        self.folder.close()
-    }
 }
 
 impl Drop for Keeper<'_, '_> {
     /// After a panic too.
     fn drop(&mut self) {
-        self.close();
+        self.narrator.journal.leave_checkpoint(self.folder.close());
     }
 }

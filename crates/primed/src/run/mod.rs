@@ -22,6 +22,7 @@ mod world;
 
 use std::num::NonZero;
 use std::ops::ControlFlow::{self, Break};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use primed_eval::Workspace;
 use primed_eval::inspect::Inspector;
@@ -30,6 +31,8 @@ use primed_resolve::{Resolved, Spec};
 use primed_search::Shares;
 use primed_syntax::config::Config;
 use primed_syntax::{Diagnostic, Severity, Sources, config_errors, parse_config, parse_embedded_config};
+
+use primed_value::StoreIsFull;
 
 use self::exploration::Exploration;
 use self::journal::{Journal, timestamp};
@@ -55,7 +58,24 @@ pub fn run(check: &Check, reporter: &mut dyn Reporter) -> Report {
     journal.finish(sources)
 }
 
-fn verify(check: &Check, spec: &Spec, mut config: Config, sources: &Sources, journal: &Journal<'_>) {
+/// A panic on any thread ends the run with an error.
+fn verify(check: &Check, spec: &Spec, config: Config, sources: &Sources, journal: &Journal<'_>) {
+    let Err(panic) = catch_unwind(AssertUnwindSafe(|| examine(check, spec, config, sources, journal))) else { return };
+    journal.set_muted(false);
+    if panic.is::<StoreIsFull>() {
+        let reason =
+            "memory ran out: the values that are in use at once do not fit in the store. Make the model smaller.";
+        return journal.abandon(reason.into());
+    }
+    let message =
+        panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied()).unwrap_or("a panic");
+    journal.fail(Error::Other {
+        reason: format!("This is a fault of primed, and says nothing about the spec: {message}"),
+        status: ExitStatus::Other,
+    });
+}
+
+fn examine(check: &Check, spec: &Spec, mut config: Config, sources: &Sources, journal: &Journal<'_>) {
     if let Strategy::Simulation(_) = check.options.modes.strategy {
         // They only say which states a search need not tell apart.
         (config.symmetry, config.view) = (None, None);
@@ -69,7 +89,6 @@ fn verify(check: &Check, spec: &Spec, mut config: Config, sources: &Sources, jou
     let Some(keeper) = Keeper::new(&narrator, check) else { return };
     let mut exploration = Exploration::new(&narrator, &check.options, &config, keeper);
     while explore(check, &config, &narrator, &mut exploration).is_continue() {}
-    journal.leave_checkpoint(exploration.keeper.close());
 }
 
 /// Parses the spec and the configuration, and reports what is wrong with either.

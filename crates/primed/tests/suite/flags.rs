@@ -52,7 +52,6 @@ fn what_cannot_be_honoured_is_refused_by_name() {
     let project = ring();
     for (flags, named) in [
         ("-debugger nosuspend,port=1", "-debugger is not supported"),
-        ("-recover states", "-recover is not supported"),
         ("-dumpTrace xml f", "`xml`"),
         ("-loadTrace tlc Ring.tla", "not JSON"),
         ("--time-limit soon", "time-limit"),

@@ -3,8 +3,8 @@
 use primed::{Check, Diagnostic, Event, Printer, Report, Reporter, Severity, Shortcuts, Sources, Style};
 
 /// How the lines begin that tell of the clock or the host.
-const VOLATILE: [&str; 7] =
-    ["primed ", "Running ", "Starting...", "Finished ", "Progress", "The coverage", "Checking "];
+const VOLATILE: [&str; 8] =
+    ["primed ", "Running ", "Starting...", "Finished ", "Progress", "The coverage", "Checking ", "Checkpointing "];
 
 /// The codes of the diagnostics that say why a check failed.
 const EXPLANATIONS: [&str; 3] = ["violated", "deadlock", "liveness"];
@@ -42,18 +42,27 @@ pub fn model(body: &str, config: &str) -> Check {
     Check::new("Test", module("Test", body), config)
 }
 
-/// Runs with all shortcuts and with none, on one worker and on four.
+/// So few bytes that nearly every batch of states goes to disk, and that the store of values is often reclaimed.
+const TINY_BUDGET: Option<usize> = Some(2048);
+
+/// Runs with all shortcuts and with none, on one worker and on four, in memory and on disk.
 pub fn run(check: &Check) -> Outcome {
-    let plain = run_once(check, Shortcuts::NONE, 1);
-    for (shortcuts, workers) in [(Shortcuts::ALL, 1), (Shortcuts::NONE, 4), (Shortcuts::ALL, 4)] {
-        let other = run_once(check, shortcuts, workers);
+    let plain = run_once(check, Shortcuts::NONE, 1, None);
+    let ways = [
+        (Shortcuts::ALL, 1, None),
+        (Shortcuts::NONE, 4, None),
+        (Shortcuts::ALL, 4, None),
+        (Shortcuts::ALL, 2, TINY_BUDGET),
+    ];
+    for (shortcuts, workers, memory) in ways {
+        let other = run_once(check, shortcuts, workers, memory);
         let [plain, other] = [&plain, &other].map(|outcome| {
             let (status, covered) = (outcome.report.status.code(), outcome.report.coverage_text());
             format!("exit {status}\n{}{}{covered}", outcome.stdout, outcome.steady_stderr)
         });
         assert!(
             plain == other,
-            "{}\nWith no shortcuts and 1 worker:\n{plain}\nWith {shortcuts:?} and {workers}:\n{other}",
+            "{}\nWith no shortcuts and 1 worker:\n{plain}\nWith {shortcuts:?}, {workers} and {memory:?}:\n{other}",
             check.spec.text
         );
     }
@@ -87,13 +96,14 @@ macro_rules! topics {
 }
 pub(crate) use topics;
 
-fn run_once(check: &Check, shortcuts: Shortcuts, workers: usize) -> Outcome {
+fn run_once(check: &Check, shortcuts: Shortcuts, workers: usize, memory: Option<usize>) -> Outcome {
     let mut check = check.clone();
-    (check.options.shortcuts, check.options.workers) = (shortcuts, workers);
+    (check.options.shortcuts, check.options.workers, check.options.storage.memory) = (shortcuts, workers, memory);
     let printer = Printer::new(Vec::new(), Style::default());
     let mut recorder = Recorder { printer, stderr: String::new(), steady_stderr: String::new(), printed: Vec::new() };
     let report = check.run_with(&mut recorder);
     let stdout = without_volatile_lines(&String::from_utf8(recorder.printer.into_inner()).unwrap());
+    assert!(!stdout.contains("a fault of primed"), "{}\n{stdout}", check.spec.text);
     Outcome {
         report,
         stdout,

@@ -22,6 +22,7 @@ mod random;
 mod recursion;
 mod reductions;
 mod repl;
+mod storage;
 mod testing;
 mod trace_files;
 mod tutorial;

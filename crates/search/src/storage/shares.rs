@@ -4,6 +4,7 @@
 
 /// For the program, its stacks, the compiled model and one batch.
 const RESERVE: usize = 64 << 20;
+const LEAST_PARCEL: usize = 4096;
 const MOST_PARCEL: usize = 16 << 20;
 /// However small the budget, a liveness graph's nodes may take this much.
 const LEAST_FOR_NODES: usize = 32 << 20;
@@ -41,7 +42,7 @@ impl Shares {
             window,
             graph,
             nodes: graph.max(LEAST_FOR_NODES),
-            parcel: (budget / 256).clamp(64, MOST_PARCEL),
+            parcel: (budget / 256).clamp(budget.clamp(128, LEAST_PARCEL), MOST_PARCEL),
         }
     }
 
