@@ -40,10 +40,29 @@ impl Amendments {
         self.postconditions.iter().enumerate().map(named).collect()
     }
 
+    fn definitions(&self, spec: &Source) -> Vec<(String, String)> {
+        let asked = self.question.iter().filter_map(Question::expression).map(|body| (SUBJECT.into(), body.into()));
+        [asked.collect(), self.invariants(), self.postconditions(spec.module_name())].concat()
+    }
+
+    /// Has messages show the added expressions as they were given, and not as lines that the user's file lacks.
+    pub(crate) fn set_origins(&self, spec: &Source, root: FileId, sources: &mut Sources) {
+        for (name, body) in self.definitions(spec) {
+            let head = format!("\n{name} ==\n");
+            let Some(start) = sources.file(root).text.rfind(&format!("{head}{body}\n")) else { continue };
+            let (start, length) = ((start + head.len()) as u32, body.len() as u32);
+            let file = sources.add(COMMAND_LINE, body);
+            // An unfinished expression is noticed at the line after it.
+            sources.set_origins(root, move |span| {
+                let offset = span.start.checked_sub(start).filter(|&offset| offset <= length + 1)?;
+                Some(Span { file, start: offset.min(length), end: (span.end - start).min(length) })
+            });
+        }
+    }
+
     /// The root's text, with definitions added at the end of its module so that all else keeps its place.
     pub(crate) fn spec_text(&self, spec: &Source) -> String {
-        let asked = self.question.iter().filter_map(Question::expression).map(|body| (SUBJECT.into(), body.into()));
-        let definitions = [asked.collect(), self.invariants(), self.postconditions(spec.module_name())].concat();
+        let definitions = self.definitions(spec);
         let mut text = spec.text.clone();
         if !definitions.is_empty()
             && let Ok(parsed) = parse_modules(FileId(0), &spec.text)

@@ -37,6 +37,7 @@ pub enum GapKind {
     UncheckedInvariant,
     IdleAction,
     IdleImplication,
+    QualifiedAnswer,
 }
 
 impl Gap {
@@ -55,6 +56,7 @@ impl GapKind {
             Self::UncheckedInvariant => "not-checked",
             Self::IdleAction => "never-ran",
             Self::IdleImplication => "never-held",
+            Self::QualifiedAnswer => "qualified-answer",
         }
     }
 }

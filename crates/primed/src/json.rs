@@ -2,6 +2,7 @@
 
 use primed_report::{Counts, Error, ExitStatus};
 use primed_syntax::{Diagnostic, Severity, Sources, Span};
+use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value as Json, json};
 
 use crate::findings::place;
@@ -9,8 +10,27 @@ use crate::{Checked, Gap, Report};
 
 const VERSION: u32 = 1;
 
+/// The trace may be long, so it is written as it goes.
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut map = out.serialize_map(None)?;
+        for (name, value) in self.json_without_trace().as_object().into_iter().flatten() {
+            if name == "trace" && !self.behaviour.states.is_empty() {
+                map.serialize_entry(name, &self.behaviour)?;
+            } else {
+                map.serialize_entry(name, value)?;
+            }
+        }
+        map.end()
+    }
+}
+
 impl Report {
     pub fn json(&self) -> Json {
+        json!(self)
+    }
+
+    fn json_without_trace(&self) -> Json {
         let Counts { generated, distinct, queued, depth } = self.counts;
         let warnings = self.warnings.iter().map(|warning| {
             let (code, text) = warning.coded_text();
@@ -27,7 +47,7 @@ impl Report {
             "checked": self.checked.as_ref().map(checked),
             "findings": self.gaps.iter().map(|it| gap(it, &self.sources)).collect::<Json>(),
             "counts": {"generated": generated, "distinct": distinct, "queued": queued, "depth": depth},
-            "trace": (!self.behaviour.states.is_empty()).then(|| self.behaviour.json()),
+            "trace": null,
             "warnings": warnings.collect::<Json>(),
             "diagnostics": self.diagnostics.iter().map(|it| diagnostic(it, &self.sources)).collect::<Json>(),
         })

@@ -56,7 +56,7 @@ pub use gaps::{Checked, Gap, GapKind};
 pub use jars::Jar;
 pub use modes::{Dump, Modes};
 pub use modules::{Folders, Modules, read};
-pub use mutation::{Catcher, Change, Fate, Mutant, Mutation, mutate};
+pub use mutation::{Catcher, Change, Fate, Mutant, Mutation, mutate, mutate_with};
 pub use outside::Permissions;
 pub use primed_eval::Shortcuts;
 pub use primed_report::{Action, Behaviour, FindingKind, Lasso, SavedTrace, Snapshot, TraceFormat, Value, Warning};

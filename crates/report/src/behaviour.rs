@@ -1,14 +1,16 @@
 //! A trace with typed values.
 
-use serde_json::{Value as Json, json};
+use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::value::object;
+use crate::json::Form;
 use crate::{Fields, Location, Value};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// It is serialised in primed's own form, which loses nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct Behaviour {
     pub states: Vec<Snapshot>,
     /// How it goes on for ever, if it does.
+    #[serde(rename = "loop")]
     pub lasso: Option<Lasso>,
 }
 
@@ -27,10 +29,12 @@ pub struct Action {
     pub name: String,
     pub arguments: Fields,
     pub location: Location,
+    /// The named action inside this one that took the step, where Next is not split as far as that.
+    pub inner: Option<Box<Action>>,
 }
 
 /// The step from the last state to `states[to]`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Lasso {
     pub to: usize,
     /// `None` if the last state stutters.
@@ -44,17 +48,8 @@ impl Snapshot {
 }
 
 impl Behaviour {
-    /// primed's own JSON, which loses nothing.
-    pub fn json(&self) -> Json {
-        let state = |state: &Snapshot| {
-            json!({
-                "action": state.action.as_ref().map(Action::json),
-                "variables": object(&state.variables, Value::json),
-                "alias": state.alias.as_ref().map(|alias| object(alias, Value::json)),
-            })
-        };
-        let lasso = |lasso: &Lasso| json!({"to": lasso.to, "action": lasso.action.as_ref().map(Action::json)});
-        json!({"states": self.states.iter().map(state).collect::<Json>(), "loop": self.lasso.as_ref().map(lasso)})
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::json!(self)
     }
 
     /// Each step, as the indices of its two states and its action.
@@ -76,13 +71,24 @@ impl Behaviour {
     }
 }
 
-impl Action {
-    fn json(&self) -> Json {
-        json!({
-            "name": self.name,
-            "arguments": object(&self.arguments, Value::json),
-            "location": location_record(&self.location).json(),
-        })
+impl Serialize for Snapshot {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut map = out.serialize_map(None)?;
+        map.serialize_entry("action", &self.action)?;
+        map.serialize_entry("variables", &Form::Own.object(&self.variables))?;
+        map.serialize_entry("alias", &self.alias.as_ref().map(|alias| Form::Own.object(alias)))?;
+        map.end()
+    }
+}
+
+impl Serialize for Action {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut map = out.serialize_map(None)?;
+        map.serialize_entry("name", &self.name)?;
+        map.serialize_entry("arguments", &Form::Own.object(&self.arguments))?;
+        map.serialize_entry("location", &location_record(&self.location))?;
+        self.inner.iter().try_for_each(|inner| map.serialize_entry("inner", inner))?;
+        map.end()
     }
 }
 

@@ -49,15 +49,15 @@ fn have_same_keys<K: PartialEq>(old: &[(K, Value)], new: &[(K, Value)]) -> bool 
     old.iter().map(|pair| &pair.0).eq(new.iter().map(|pair| &pair.0))
 }
 
-/// Its name, with its arguments.
+/// Its name, with its arguments; and then the action inside it.
 impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let arguments: Vec<_> = self.arguments.iter().map(|argument| argument.1.to_string()).collect();
-        if arguments.is_empty() {
-            f.write_str(&self.name)
-        } else {
-            write!(f, "{}({})", self.name, arguments.join(", "))
+        f.write_str(&self.name)?;
+        if !arguments.is_empty() {
+            write!(f, "({})", arguments.join(", "))?;
         }
+        self.inner.iter().try_for_each(|inner| write!(f, " > {inner}"))
     }
 }
 

@@ -168,7 +168,7 @@ impl Event {
             Self::ChecksumsDiffer { root, modules } => Message::Raw(Divergence::text(root, modules)),
             Self::Answer { text } => plain(GENERAL, text),
             Self::Caveat { text } => Severity::Warning.message(GENERAL, text),
-            Self::TraceWritten { path } => Message::Raw(quoted(&format!("CounterExample written: {path}"))),
+            Self::TraceWritten { path } => Message::Raw(quoted(&format!("CounterExample written: {path}")).to_string()),
             Self::ParsingFinished => for_tools(2219, "SANY finished."),
             Self::Starting { at } => plain(2185, &format!("Starting... ({at})")),
             Self::ComputingInitialStates => plain(2189, "Computing initial states..."),

@@ -3,15 +3,15 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use crate::{Label, State};
+use crate::{DEFAULT_WIDTH, Label, State};
 
 /// DOT's `paired12` scheme numbers its colours from 1.
 const COLOURS: usize = 12;
 
-/// Adds a variable's line to a state's text. The line is the text of a [`State`] with that variable alone.
-pub fn add_conjunct(text: &mut String, line: &str, is_alone: bool) {
-    text.push_str(if is_alone { "" } else { "/\\ " });
-    text.push_str(line);
+/// A variable's part of a state's text. `value` is on one line.
+pub fn conjunct(name: &str, value: String, is_alone: bool) -> String {
+    let bullet = if is_alone { "" } else { "/\\ " };
+    format!("{bullet}{}", State::from_iter([(name, value)]).text(DEFAULT_WIDTH))
 }
 
 pub fn write_listed_state(out: &mut impl Write, number: u64, text: &str) -> io::Result<()> {
@@ -70,6 +70,20 @@ impl Dot {
         Ok(dot)
     }
 
+    /// Graphviz reads entities such as `&lt;` even within quotes.
+    pub fn escaped(text: &str) -> String {
+        let mut escaped = String::with_capacity(text.len() + text.len() / 4);
+        for letter in text.chars() {
+            match letter {
+                '\\' | '"' => escaped.extend(['\\', letter]),
+                '\n' => escaped.push_str("\\n"),
+                '&' => escaped.push_str("&amp;"),
+                _ => escaped.push(letter),
+            }
+        }
+        escaped
+    }
+
     fn attributes_of(&mut self, action: &Label) -> String {
         let Label::Action { name, arguments, .. } = action else { return String::new() };
         let index = self.names.iter().position(|known| known == name).unwrap_or_else(|| {
@@ -79,13 +93,14 @@ impl Dot {
         let colour = if self.options.colours_actions { colour(index).to_string() } else { "black".into() };
         let label = match arguments[..] {
             _ if !self.options.labels_actions => String::new(),
-            [] => escaped(name),
-            _ => escaped(&format!("{name}({})", arguments.join(","))),
+            [] => Self::escaped(name),
+            _ => Self::escaped(&format!("{name}({})", arguments.join(","))),
         };
         format!(" [label=\"{label}\",color=\"{colour}\",fontcolor=\"{colour}\"]")
     }
 
-    /// `level` counts from 0. The `alias`, if any, is shown in place of the state's `text`.
+    /// `level` counts from 0. The `alias`, if any, is shown in place of the state's `text`. Both are
+    /// [escaped](Self::escaped) lines.
     pub fn node(
         &mut self,
         out: &mut impl Write,
@@ -93,8 +108,8 @@ impl Dot {
         text: &str,
         alias: Option<&str>,
     ) -> io::Result<()> {
-        let (id, text, alias) = (id.cast_signed(), escaped(text), alias.map(escaped));
-        let label = alias.as_ref().unwrap_or(&text);
+        let [label, text] = [alias.unwrap_or(text), text].map(|lines| lines.strip_suffix("\\n").unwrap_or(lines));
+        let id = id.cast_signed();
         self.ranks.resize_with(self.ranks.len().max(level + 1), Vec::new);
         self.ranks[level].push(id);
         match kind {
@@ -138,7 +153,7 @@ impl Dot {
             )?;
             writeln!(out, "node [ labeljust=\"l\",colorscheme=\"paired12\",style=filled,shape=box ]")?;
             for (index, name) in self.names.iter().enumerate() {
-                writeln!(out, "action{index} [label=\"{}\",fillcolor={}]", escaped(name), colour(index))?;
+                writeln!(out, "action{index} [label=\"{}\",fillcolor={}]", Self::escaped(name), colour(index))?;
             }
             write!(out, "}}")?;
         }
@@ -149,18 +164,4 @@ impl Dot {
 /// TLC starts at the second.
 fn colour(index: usize) -> usize {
     (index + 1) % COLOURS + 1
-}
-
-/// Graphviz reads entities such as `&lt;` even within quotes.
-fn escaped(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len() + text.len() / 4);
-    for letter in text.trim().chars() {
-        match letter {
-            '\\' | '"' => escaped.extend(['\\', letter]),
-            '\n' => escaped.push_str("\\n"),
-            '&' => escaped.push_str("&amp;"),
-            _ => escaped.push(letter),
-        }
-    }
-    escaped
 }

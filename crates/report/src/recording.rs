@@ -1,9 +1,9 @@
 //! The runs that `primed replay` reads: logs, ITF files and saved counterexamples.
 
-use serde_json::{Map, Value as Json};
+use serde_json::value::RawValue;
 
-use crate::trace_file::OWN_FORMAT;
-use crate::{SavedAction, SavedState, SavedTrace, TraceFormat};
+use crate::saved_trace::{Document, as_text};
+use crate::{SavedAction, SavedState, SavedTrace, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Recording {
@@ -26,15 +26,10 @@ pub struct Entry {
 impl Recording {
     /// Tells the format by the content. Fails with the reason.
     pub fn read(bytes: &[u8]) -> Result<Self, String> {
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        let saved = |format| SavedTrace::read(format, bytes).map(Self::of_trace);
-        match serde_json::Deserializer::from_slice(bytes).into_iter::<Json>().next() {
-            Some(Ok(json)) if json["format"] == OWN_FORMAT => saved(TraceFormat::Tlc),
-            Some(Ok(json)) if json["counterexample"].is_object() => saved(TraceFormat::Json),
-            Some(Ok(json)) if json["states"].is_array() && json["vars"].is_array() => saved(TraceFormat::Itf),
-            // The fault may be far into a document, or the file may be TLC's binary one.
-            Some(Err(_)) => saved(TraceFormat::Tlc),
-            _ => Self::of_log(bytes),
+        let text = as_text(bytes)?;
+        match Document::read(text).ok().and_then(|document| Some((document.format()?, document))) {
+            Some((format, document)) => document.trace(format).map(Self::of_trace),
+            None => Self::of_log(text),
         }
     }
 
@@ -45,37 +40,51 @@ impl Recording {
         Self { entries, is_log: false, has_loop: loop_to.is_some() }
     }
 
-    fn of_log(bytes: &[u8]) -> Result<Self, String> {
-        let lines = bytes.split(|&byte| byte == b'\n').zip(1..).filter(|(line, _)| !line.trim_ascii().is_empty());
-        let entry = |(line, number)| Entry::of_line(line, number).map_err(|reason| format!("line {number}: {reason}"));
-        let entries = lines.map(entry).collect::<Result<Vec<_>, _>>()?;
+    fn of_log(text: &str) -> Result<Self, String> {
+        let (mut number, mut counted) = (1, 0);
+        let entry = |piece: &RawValue| {
+            let start = piece.get().as_ptr().addr() - text.as_ptr().addr();
+            number += text[std::mem::replace(&mut counted, start)..start].matches('\n').count();
+            Entry::read(piece, number).map_err(|reason| format!("line {number}: {reason}"))
+        };
+        let entries = pieces(text)?.into_iter().map(entry).collect::<Result<Vec<_>, _>>()?;
         if entries.is_empty() { Err("it is empty".into()) } else { Ok(Self { entries, is_log: true, has_loop: false }) }
     }
 }
 
+/// The values that follow one another in the text, or the items of its one array.
+fn pieces(text: &str) -> Result<Vec<&RawValue>, String> {
+    let all: Result<Vec<&RawValue>, _> = serde_json::Deserializer::from_str(text).into_iter().collect();
+    let all = all.map_err(|error| {
+        let problem = error.to_string();
+        let problem = problem.split(" at line ").next().unwrap_or_default();
+        format!("line {}: it is not JSON: {problem} at column {}", error.line(), error.column())
+    })?;
+    Ok(if let [only] = all[..] { serde_json::from_str(only.get()).unwrap_or(all) } else { all })
+}
+
 impl Entry {
-    fn of_line(line: &[u8], number: usize) -> Result<Self, String> {
-        let json = serde_json::from_slice(line).map_err(|error| {
-            let text = error.to_string();
-            let problem = text.split(" at line ").next().unwrap_or_default();
-            format!("it is not JSON: {problem} at column {}", error.column())
-        })?;
-        let Json::Object(mut fields) = json else { return Err("expected a JSON object".into()) };
-        let mut take = |name| fields.shift_remove(name).unwrap_or_default();
-        let action = match (take("action"), take("args")) {
-            (Json::Null, Json::Null) => None,
-            (Json::String(name), arguments @ (Json::Null | Json::Array(_) | Json::Object(_))) => {
+    fn read(piece: &RawValue, number: usize) -> Result<Self, String> {
+        let value = serde_json::from_str(piece.get()).map_err(|error| error.to_string())?;
+        let Value::Record(mut fields) = value else { return Err("expected a JSON object".into()) };
+        let mut take = |name| fields.extract_if(.., |field| field.0 == name).last().filter(|field| !field.1.is_null());
+        let [action, arguments, state] = ["action", "args", "state"].map(|name| take(name).map(|field| field.1));
+        let action = match (action, arguments) {
+            (None, None) => None,
+            (Some(Value::String(name)), arguments @ (None | Some(Value::Sequence(_) | Value::Record(_)))) => {
                 Some(SavedAction { name, arguments })
             }
-            (Json::String(_), _) => return Err("`args` must be an array or an object".into()),
+            (Some(Value::String(_)), _) => return Err("`args` must be an array or an object".into()),
+            (None, _) => return Err("it has `args`, but no field `action` with the action's name".into()),
             _ => return Err("`action` must be an action's name".into()),
         };
-        let state = match take("state") {
-            Json::Null => Map::new(),
-            Json::Object(state) => state,
+        let mut state = match state {
+            None => Vec::new(),
+            Some(Value::Record(state)) => state,
             _ => return Err("`state` must be an object, with a field for each variable that is known".into()),
         };
-        let declared = state.keys().cloned().collect();
-        Ok(Self { number, state: SavedState::lossy(state.into_iter().chain(fields), action), declared })
+        let declared = state.iter().map(|field| field.0.clone()).collect();
+        state.append(&mut fields);
+        Ok(Self { number, state: SavedState { fields: state, is_exact: false, action }, declared })
     }
 }

@@ -3,7 +3,10 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use serde_json::Value as Json;
+use itertools::Itertools;
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::value::RawValue;
 
 use crate::trace_file::{OWN_FORMAT, OWN_VERSION};
 use crate::{Fields, TraceFormat, Value};
@@ -19,73 +22,67 @@ pub struct SavedTrace {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SavedState {
-    pub(crate) fields: Vec<(String, Saved)>,
+    pub(crate) fields: Fields,
+    /// Whether its format tells all kinds of value apart.
+    pub(crate) is_exact: bool,
     /// What is said to have led here.
     pub action: Option<SavedAction>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct SavedAction {
     pub name: String,
-    /// An array of all, an object with some by parameter, or null.
-    pub arguments: Json,
+    /// A sequence of all, or a record with some by parameter.
+    #[serde(alias = "context")]
+    pub arguments: Option<Value>,
 }
 
 impl SavedAction {
-    fn read(name: &Json, arguments: &Json) -> Option<Self> {
-        Some(Self { name: name.as_str()?.into(), arguments: arguments.clone() })
-    }
-
     /// Whether its arguments are for these parameters.
-    pub fn has_shape_of(&self, own: &Fields) -> bool {
+    pub fn has_shape_of(&self, parameters: &[&str]) -> bool {
         match &self.arguments {
-            Json::Array(given) => given.len() == own.len(),
-            Json::Object(given) => given.keys().all(|name| own.iter().any(|own| own.0 == *name)),
+            Some(Value::Sequence(given)) => given.len() == parameters.len(),
+            Some(Value::Record(given)) => given.iter().all(|given| parameters.contains(&given.0.as_str())),
             _ => true,
         }
     }
 
     pub fn allows(&self, own: &Fields) -> bool {
-        let given = |index: usize, name: &str| self.arguments.get(index).or(self.arguments.get(name));
-        let fits = |(index, (name, value)): (usize, &(String, Value))| {
-            given(index, name).is_none_or(|json| value.fits_json(json))
-        };
-        self.has_shape_of(own) && own.iter().enumerate().all(fits)
+        match &self.arguments {
+            Some(Value::Sequence(given)) => {
+                given.len() == own.len() && own.iter().zip(given).all(|(own, given)| own.1.fits(given))
+            }
+            Some(Value::Record(given)) => given.iter().all(|it| field(own, &it.0).is_some_and(|own| own.fits(&it.1))),
+            _ => true,
+        }
     }
 }
 
 impl fmt::Display for SavedAction {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let text = |json: &Json| Value::from_json(json).map_or_else(|| json.to_string(), |value| value.to_string());
-        let arguments: Vec<_> = match &self.arguments {
-            Json::Array(given) => given.iter().map(text).collect(),
-            Json::Object(given) => given.iter().map(|(name, json)| format!("{name} = {}", text(json))).collect(),
-            _ => Vec::new(),
+        let arguments = match &self.arguments {
+            Some(Value::Sequence(given)) => given.iter().join(", "),
+            Some(Value::Record(given)) => given.iter().map(|(name, value)| format!("{name} = {value}")).join(", "),
+            _ => String::new(),
         };
-        if arguments.is_empty() {
-            f.write_str(&self.name)
-        } else {
-            write!(f, "{}({})", self.name, arguments.join(", "))
-        }
+        if arguments.is_empty() { f.write_str(&self.name) } else { write!(f, "{}({arguments})", self.name) }
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Saved {
-    Exact(Value),
-    Lossy(Json),
+fn field<'f>(fields: &'f Fields, name: &str) -> Option<&'f Value> {
+    fields.iter().find(|field| field.0 == name).map(|field| &field.1)
 }
 
 impl SavedState {
-    pub fn has(&self, variable: &str) -> bool {
-        self.fields.iter().any(|field| field.0 == variable)
+    /// What was saved of a variable.
+    pub fn get(&self, variable: &str) -> Option<&Value> {
+        field(&self.fields, variable)
     }
 
     /// A variable that was not saved may have any value.
     pub fn allows(&self, variable: &str, value: &Value) -> bool {
-        self.fields.iter().find(|field| field.0 == variable).is_none_or(|field| match &field.1 {
-            Saved::Exact(saved) => *saved == value.sorted(),
-            Saved::Lossy(saved) => value.fits_json(saved),
+        self.get(variable).is_none_or(|saved| {
+            value.fits(saved) && (!self.is_exact || value == saved || value.sorted() == saved.sorted())
         })
     }
 
@@ -93,81 +90,137 @@ impl SavedState {
         self.fields.iter().map(|field| field.0.as_str())
     }
 
-    /// What was saved of a variable.
-    pub fn text(&self, variable: &str) -> Option<String> {
-        Some(match &self.fields.iter().find(|field| field.0 == variable)?.1 {
-            Saved::Exact(value) => value.to_string(),
-            Saved::Lossy(json) => json.to_string(),
-        })
-    }
-
-    pub(crate) fn lossy(fields: impl IntoIterator<Item = (String, Json)>, action: Option<SavedAction>) -> Self {
-        Self { fields: fields.into_iter().map(|(name, json)| (name, Saved::Lossy(json))).collect(), action }
-    }
-
-    fn exact(saved: &Json) -> Option<Self> {
-        let field = |(name, it): (&String, _)| Some((name.clone(), Saved::Exact(Value::from_json(it)?.sorted())));
-        let fields = saved["variables"].as_object()?.iter().map(field).collect::<Option<_>>()?;
-        Some(Self { fields, action: SavedAction::read(&saved["action"]["name"], &saved["action"]["arguments"]) })
+    fn new(variables: Value, is_exact: bool, action: Option<SavedAction>) -> Option<Self> {
+        let Value::Record(fields) = variables else { return None };
+        Some(Self { fields, is_exact, action })
     }
 }
 
 impl SavedTrace {
     /// Fails with the reason.
     pub fn read(format: TraceFormat, bytes: &[u8]) -> Result<Self, String> {
-        if bytes.starts_with(b"\x1f\x8b") {
-            return Err("it is in TLC's binary encoding; have TLC write it with `-dumpTrace json`".into());
+        Document::read(as_text(bytes)?)?.trace(format)
+    }
+}
+
+pub(crate) fn as_text(bytes: &[u8]) -> Result<&str, String> {
+    if bytes.starts_with(b"\x1f\x8b") {
+        return Err("it is in TLC's binary encoding; have TLC write it with `-dumpTrace json`".into());
+    }
+    let text = str::from_utf8(bytes).map_err(|error| format!("it is not UTF-8 from byte {}", error.valid_up_to()))?;
+    Ok(text.trim_start_matches('\u{feff}'))
+}
+
+/// A JSON object whose fields are still text.
+pub(crate) struct Document<'t>(HashMap<String, &'t RawValue>);
+
+impl<'t> Document<'t> {
+    pub fn read(text: &'t str) -> Result<Self, String> {
+        let problem = |error: serde_json::Error| {
+            format!("it is not {}: {error}", if error.is_data() { "a saved trace" } else { "JSON" })
+        };
+        serde_json::from_str(text).map(Self).map_err(problem)
+    }
+
+    pub fn format(&self) -> Option<TraceFormat> {
+        let opens = |name, bracket| self.0.get(name).is_some_and(|part| part.get().starts_with(bracket));
+        if self.part::<String>("format").is_some_and(|format| format == OWN_FORMAT) {
+            Some(TraceFormat::Tlc)
+        } else if opens("counterexample", '{') {
+            Some(TraceFormat::Json)
+        } else {
+            (opens("states", '[') && opens("vars", '[')).then_some(TraceFormat::Itf)
         }
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        let json: Json = serde_json::from_slice(bytes).map_err(|error| format!("it is not JSON: {error}"))?;
+    }
+
+    pub fn trace(&self, format: TraceFormat) -> Result<SavedTrace, String> {
         let trace = match format {
-            TraceFormat::Json => Self::from_tlc_json(&json["counterexample"]),
-            TraceFormat::Tlc if json["format"] != OWN_FORMAT => None,
-            TraceFormat::Tlc if json["version"] == OWN_VERSION => Self::from_own_json(&json["trace"]),
-            TraceFormat::Tlc => return Err(format!("it has version {}, and not {OWN_VERSION}", json["version"])),
-            TraceFormat::Itf => Self::from_itf(&json),
+            TraceFormat::Json => self.part("counterexample").and_then(TlcTrace::saved),
+            TraceFormat::Tlc if self.format() != Some(format) => None,
+            TraceFormat::Tlc if self.part("version") == Some(OWN_VERSION) => {
+                self.part("trace").and_then(OwnTrace::saved)
+            }
+            TraceFormat::Tlc => {
+                let version = self.0.get("version").map_or("none", |part| part.get());
+                return Err(format!("it has version {version}, and not {OWN_VERSION}"));
+            }
+            TraceFormat::Itf => self.itf(),
             _ => return Err("only the formats `tlc`, `json` and `itf` can be loaded".into()),
         };
-        let is_sound = |trace: &Self| trace.loop_to.unwrap_or(0) < trace.states.len();
+        let is_sound = |trace: &SavedTrace| trace.loop_to.unwrap_or(0) < trace.states.len();
         trace.filter(is_sound).ok_or_else(|| "it does not hold a trace in that format".into())
     }
 
-    fn from_own_json(json: &Json) -> Option<Self> {
-        let (mut states, mut loop_to) = (Vec::new(), None);
-        for (index, saved) in json["states"].as_array()?.iter().enumerate() {
-            let state = SavedState::exact(saved)?;
+    fn part<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        serde_json::from_str(self.0.get(name)?.get()).ok()
+    }
+
+    fn itf(&self) -> Option<SavedTrace> {
+        let state = |state: Value| {
+            let mut state = SavedState::new(state, false, None)?;
+            let noted = if let Some(Value::Record(meta)) = state.get("#meta") { field(meta, "action") } else { None };
+            if let Some(Value::String(name)) = noted.or(state.get("mbt::actionTaken")) {
+                state.action = Some(SavedAction { name: name.clone(), arguments: None });
+            }
+            state.fields.retain(|field| field.0 != "#meta");
+            Some(state)
+        };
+        let states = self.part::<Vec<Value>>("states")?.into_iter().map(state).collect::<Option<_>>()?;
+        Some(SavedTrace { states, loop_to: if self.0.contains_key("loop") { self.part("loop")? } else { None } })
+    }
+}
+
+#[derive(Deserialize)]
+struct OwnTrace {
+    states: Vec<OwnState>,
+    r#loop: Option<OwnLoop>,
+}
+
+#[derive(Deserialize)]
+struct OwnState {
+    action: Option<SavedAction>,
+    variables: Value,
+}
+
+#[derive(Deserialize)]
+struct OwnLoop {
+    to: usize,
+}
+
+impl OwnTrace {
+    fn saved(self) -> Option<SavedTrace> {
+        let (mut states, mut loop_to) = (Vec::<SavedState>::new(), None);
+        for (index, OwnState { action, variables }) in self.states.into_iter().enumerate() {
+            let state = SavedState::new(variables, true, action)?;
             // No action takes a stuttering step, and every state may.
-            if !saved["action"].is_null() || states.last().is_none_or(|last: &SavedState| last.fields != state.fields) {
+            if state.action.is_some() || states.last().is_none_or(|last| last.fields != state.fields) {
                 states.push(state);
             }
-            if json["loop"]["to"] == index {
+            if self.r#loop.as_ref().is_some_and(|it| it.to == index) {
                 loop_to = Some(states.len() - 1);
             }
         }
-        (loop_to.is_some() || json["loop"].is_null()).then_some(Self { states, loop_to })
+        (loop_to.is_some() == self.r#loop.is_some()).then_some(SavedTrace { states, loop_to })
     }
+}
 
-    fn from_itf(json: &Json) -> Option<Self> {
-        let state = |state: &Json| {
-            let action = state["#meta"].get("action").unwrap_or(&state["mbt::actionTaken"]);
-            let fields = state.as_object()?.clone().into_iter().filter(|field| field.0 != "#meta");
-            Some(SavedState::lossy(fields, SavedAction::read(action, &Json::Null)))
-        };
-        let loop_to = if json["loop"].is_null() { None } else { Some(json["loop"].as_u64()?.try_into().ok()?) };
-        Some(Self { states: json["states"].as_array()?.iter().map(state).collect::<Option<_>>()?, loop_to })
-    }
+/// States are numbered from 1.
+#[derive(Deserialize)]
+struct TlcTrace {
+    state: Vec<(usize, Value)>,
+    action: Vec<(TlcEnd, SavedAction, TlcEnd)>,
+}
 
-    fn from_tlc_json(json: &Json) -> Option<Self> {
-        let mut numbered: Vec<_> = json["state"].as_array()?.iter().collect();
-        numbered.sort_by_key(|state| state[0].as_u64());
-        let steps = json["action"].as_array()?.iter().filter(|step| step[0][0].as_u64() < step[2][0].as_u64());
-        let actions: HashMap<_, _> = steps.map(|step| (step[2][0].as_u64(), &step[1])).collect();
-        let states = numbered.iter().map(|state| {
-            let action = actions.get(&state[0].as_u64()).and_then(|it| SavedAction::read(&it["name"], &it["context"]));
-            Some(SavedState::lossy(state[1].as_object()?.clone(), action))
-        });
-        let back = |step: &Json| step[2][0].as_u64().filter(|&to| Some(to) <= step[0][0].as_u64())?.checked_sub(1);
-        let loop_to = json["action"].as_array()?.iter().find_map(back).map(|to| to as usize);
-        Some(Self { states: states.collect::<Option<_>>()?, loop_to })
+/// A step repeats the states at its two ends.
+type TlcEnd = (usize, IgnoredAny);
+
+impl TlcTrace {
+    fn saved(mut self) -> Option<SavedTrace> {
+        let (forward, back): (Vec<_>, Vec<_>) = self.action.into_iter().partition(|(from, _, to)| from.0 < to.0);
+        let mut actions: HashMap<_, _> = forward.into_iter().map(|(_, action, to)| (to.0, action)).collect();
+        self.state.sort_by_key(|state| state.0);
+        let state = |(number, variables)| SavedState::new(variables, false, actions.remove(&number));
+        let loop_to = back.iter().find_map(|(_, _, to)| to.0.checked_sub(1));
+        Some(SavedTrace { states: self.state.into_iter().map(state).collect::<Option<_>>()?, loop_to })
     }
 }

@@ -1,13 +1,18 @@
 //! The files that `-dumpTrace` writes.
 
 use std::collections::BTreeSet;
+use std::fmt::{self, Display};
+use std::io::{self, Write};
 use std::str::FromStr;
 
+use itertools::Itertools;
+use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use crate::behaviour::location_record;
-use crate::value::{object, quoted};
-use crate::{Action, Behaviour, Location, Value};
+use crate::json::{Form, In, Items};
+use crate::value::{quoted, record};
+use crate::{Action, Behaviour, Fields, Location, Snapshot, Value};
 
 pub(crate) const OWN_FORMAT: &str = "primed-trace";
 pub(crate) const OWN_VERSION: u32 = 1;
@@ -50,43 +55,80 @@ impl FromStr for TraceFormat {
 }
 
 impl TraceFormat {
-    /// The text of a file. If that is a module, it is called `name`, and may extend the checked module `root`.
-    pub fn write(self, behaviour: &Behaviour, name: &str, root: &str) -> String {
-        let module = |body: String| format!("---- MODULE {name} ----\n{body}\n====\n");
+    /// If the file is a module, it is called `name`, and may extend the checked module `root`.
+    pub fn write(self, out: &mut impl Write, behaviour: &Behaviour, name: &str, root: &str) -> io::Result<()> {
+        let mut module = |body: fmt::Arguments| write!(out, "---- MODULE {name} ----\n{body}\n====\n");
         match self {
-            Self::Tlc => json!({"format": OWN_FORMAT, "version": OWN_VERSION, "trace": behaviour.json()}).to_string(),
-            Self::Json => {
-                json!({"counterexample": counterexample(behaviour).tlc_json(), "vars": behaviour.names()}).to_string()
-            }
-            Self::Itf => itf(behaviour, root).to_string(),
-            Self::Dot => dot(behaviour),
-            Self::Tla => module(format!("LOCAL INSTANCE TLC\n\nCounterExample ==\n    {}", counterexample(behaviour))),
+            Self::Tlc => write_json(out, &OwnFile { format: OWN_FORMAT, version: OWN_VERSION, trace: behaviour }),
+            Self::Json => write_json(out, &tlc_json(behaviour)),
+            Self::Itf => write_json(out, &itf(behaviour, root)),
+            Self::Dot => dot(out, behaviour),
+            Self::Tla => module(format_args!(
+                "LOCAL INSTANCE TLC\n\nCounterExample ==\n    [action |-> {{{}}}, state |-> {{{}}}]",
+                numbered_steps(behaviour).format(", "),
+                numbered_states(behaviour).format(", "),
+            )),
             Self::Plain => {
-                let states = behaviour.states.iter().map(|state| Value::Record(state.shown().clone()));
-                module(format!("LOCAL INSTANCE TLC\n\nTrace ==\n    {}", Value::Sequence(states.collect())))
+                module(format_args!("LOCAL INSTANCE TLC\n\nTrace ==\n    {}", sequence(behaviour, Snapshot::shown)))
             }
-            Self::Spec => module(preamble(behaviour, root) + &trace_spec(behaviour)),
-            Self::Actions => module(preamble(behaviour, root) + &action_constraint(behaviour)),
+            Self::Spec => module(format_args!("{}{}", preamble(behaviour, root), trace_spec(behaviour))),
+            Self::Actions => module(format_args!("{}{}", preamble(behaviour, root), action_constraint(behaviour))),
         }
     }
 }
 
-/// The record that TLC calls `CounterExample`.
-fn counterexample(behaviour: &Behaviour) -> Value {
-    let state = |index: usize| {
-        Value::Sequence(vec![Value::Int(index as i64 + 1), Value::Record(behaviour.states[index].shown().clone())])
-    };
-    let step = |(from, action, to)| Value::Sequence(vec![state(from), action_record(action), state(to)]);
-    Value::record([
-        ("action", Value::Set(behaviour.steps().map(step).collect())),
-        ("state", Value::Set((0..behaviour.states.len()).map(state).collect())),
-    ])
+fn write_json(out: &mut impl Write, content: &impl Serialize) -> io::Result<()> {
+    Ok(serde_json::to_writer(out, content)?)
+}
+
+#[derive(Serialize)]
+struct OwnFile<'b> {
+    format: &'static str,
+    version: u32,
+    trace: &'b Behaviour,
+}
+
+fn tlc_json(behaviour: &Behaviour) -> impl Serialize {
+    #[derive(Serialize)]
+    struct File<'b, A, S> {
+        counterexample: CounterExample<A, S>,
+        vars: Vec<&'b str>,
+    }
+    #[derive(Serialize)]
+    struct CounterExample<A, S> {
+        action: A,
+        state: S,
+    }
+    let action = Items(|| numbered_steps(behaviour).map(|step| In(Form::Tlc, step)));
+    let state = Items(|| numbered_states(behaviour).map(|state| In(Form::Tlc, state)));
+    File { counterexample: CounterExample { action, state }, vars: behaviour.names() }
+}
+
+/// The field `state` of the record that TLC calls `CounterExample`.
+fn numbered_states(behaviour: &Behaviour) -> impl Iterator<Item = Value> {
+    (0..behaviour.states.len()).map(|index| numbered_state(behaviour, index))
+}
+
+/// Its field `action`.
+fn numbered_steps(behaviour: &Behaviour) -> impl Iterator<Item = Value> {
+    behaviour.steps().map(|(from, action, to)| {
+        Value::Sequence(vec![numbered_state(behaviour, from), action_record(action), numbered_state(behaviour, to)])
+    })
+}
+
+fn numbered_state(behaviour: &Behaviour, index: usize) -> Value {
+    Value::Sequence(vec![Value::Int(index as i64 + 1), Value::Record(behaviour.states[index].shown().clone())])
+}
+
+/// Of a record for each state.
+fn sequence(behaviour: &Behaviour, fields: fn(&Snapshot) -> &Fields) -> impl Display {
+    fmt::from_fn(move |f| write!(f, "<<{}>>", behaviour.states.iter().map(fields).map(record).format(", ")))
 }
 
 fn action_record(action: Option<&Action>) -> Value {
     let location = Location { module: "--TLA+ BUILTINS--".into(), ..Location::default() };
-    let stuttering = Action { name: "UnnamedAction".into(), arguments: Vec::new(), location };
-    let Action { name, arguments, location } = action.unwrap_or(&stuttering);
+    let stuttering = Action { name: "UnnamedAction".into(), arguments: Vec::new(), location, inner: None };
+    let Action { name, arguments, location, .. } = action.unwrap_or(&stuttering);
     let mut fields = vec![("name", Value::String(name.clone())), ("location", location_record(location))];
     if !arguments.is_empty() {
         let parameters = arguments.iter().map(|argument| Value::String(argument.0.clone())).collect();
@@ -95,33 +137,51 @@ fn action_record(action: Option<&Action>) -> Value {
     Value::record(fields)
 }
 
-fn itf(behaviour: &Behaviour, root: &str) -> Json {
-    let states = behaviour.states.iter().enumerate().map(|(index, state)| {
-        let mut fields = object(state.shown(), Value::itf);
-        fields["#meta"] = json!({"index": index});
-        if let Some(action) = &state.action {
-            fields["#meta"]["action"] = json!(action.name);
-        }
-        fields
-    });
-    let meta = json!({"format": "ITF", "source": format!("{root}.tla")});
-    let mut trace = json!({"#meta": meta, "vars": behaviour.names(), "states": states.collect::<Json>()});
-    if let Some(lasso) = &behaviour.lasso {
-        trace["loop"] = json!(lasso.to);
+fn itf(behaviour: &Behaviour, root: &str) -> impl Serialize {
+    #[derive(Serialize)]
+    struct File<'b, S> {
+        #[serde(rename = "#meta")]
+        meta: Json,
+        vars: Vec<&'b str>,
+        states: S,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        r#loop: Option<usize>,
     }
-    trace
+    #[derive(Serialize)]
+    struct State<V> {
+        #[serde(flatten)]
+        variables: V,
+        #[serde(rename = "#meta")]
+        meta: Json,
+    }
+    let states = || {
+        behaviour.states.iter().enumerate().map(|(index, state)| State {
+            variables: Form::Itf.object(state.shown()),
+            meta: state
+                .action
+                .as_ref()
+                .map_or(json!({"index": index}), |it| json!({"index": index, "action": it.name})),
+        })
+    };
+    File {
+        meta: json!({"format": "ITF", "source": format!("{root}.tla")}),
+        vars: behaviour.names(),
+        states: Items(states),
+        r#loop: behaviour.lasso.as_ref().map(|lasso| lasso.to),
+    }
 }
 
-fn dot(behaviour: &Behaviour) -> String {
-    let nodes = behaviour.states.iter().enumerate().map(|(index, state)| {
+fn dot(out: &mut impl Write, behaviour: &Behaviour) -> io::Result<()> {
+    writeln!(out, "digraph Trace {{")?;
+    for (index, state) in behaviour.states.iter().enumerate() {
         let label: String = state.shown().iter().map(|(name, value)| format!("{name} = {value}\n")).collect();
-        format!("  {} [label={}];\n", index + 1, quoted(&label))
-    });
-    let edges = behaviour.steps().map(|(from, action, to)| {
+        writeln!(out, "  {} [label={}];", index + 1, quoted(&label))?;
+    }
+    for (from, action, to) in behaviour.steps() {
         let name = action.map_or("Stuttering", |action| &action.name);
-        format!("  {} -> {} [label={}];\n", from + 1, to + 1, quoted(name))
-    });
-    format!("digraph Trace {{\n{}}}\n", nodes.chain(edges).collect::<String>())
+        writeln!(out, "  {} -> {} [label={}];", from + 1, to + 1, quoted(name))?;
+    }
+    writeln!(out, "}}")
 }
 
 /// Extends the checked module, and declares the model values that the trace mentions.
@@ -147,7 +207,6 @@ fn preamble(behaviour: &Behaviour, root: &str) -> String {
 }
 
 fn trace_spec(behaviour: &Behaviour) -> String {
-    let states = behaviour.states.iter().map(|state| Value::Record(state.variables.clone()));
     let names: Vec<_> = behaviour.states.iter().take(1).flat_map(|state| &state.variables).map(|it| &*it.0).collect();
     let assign = |prime: &str, index: &str| -> String {
         names.iter().map(|name| format!("    /\\ {name}{prime} = Trace[{index}].{name}\n")).collect()
@@ -156,7 +215,7 @@ fn trace_spec(behaviour: &Behaviour) -> String {
     format!(
         "Trace ==\n    {}\n\n_init ==\n{}\n_next ==\n    /\\ {level} + 1 \\in DOMAIN Trace\n{}\n\
          _terminating == UNCHANGED <<{variables}>>\n\n_spec == _init /\\ [][_next \\/ _terminating]_<<{variables}>>",
-        Value::Sequence(states.collect()),
+        sequence(behaviour, |state| &state.variables),
         assign("", "1"),
         assign("'", &format!("{level} + 1")),
     )

@@ -66,8 +66,8 @@ impl Sources {
 
     /// The place to show a reader for a span: the span itself, unless it is in generated text.
     pub fn origin(&self, span: Span) -> Span {
-        let origins = self.origins.iter().find(|origins| origins.0 == span.file);
-        origins.and_then(|(_, origins)| origins.0(span)).unwrap_or(span)
+        let mut origins = self.origins.iter().rev().filter(|origins| origins.0 == span.file);
+        origins.find_map(|(_, origins)| origins.0(span)).unwrap_or(span)
     }
 
     /// The first file of this name.

@@ -126,7 +126,10 @@ impl Generator<'_> {
             let variable = &group[group.len() - 1].variable;
             let refuse = |message| Err(error("pluscal-assignment", variable.place.span, message));
             let Some(&index) = self.index.get(&variable.text) else {
-                return refuse(format!("`{}` is assigned, but is not one of the algorithm's variables", variable.text));
+                let advice = primed_syntax::did_you_mean(&variable.text, self.index.keys().map(|name| &**name));
+                let advice = advice.map(|advice| format!("; {advice}")).unwrap_or_default();
+                let name = &variable.text;
+                return refuse(format!("`{name}` is assigned, but is not one of the algorithm's variables{advice}"));
             };
             if before[index] || group.len() > 1 && group.iter().any(|it| it.path.is_empty()) {
                 return refuse(assigned_twice(&variable.text));

@@ -232,7 +232,8 @@ impl<'p> Parser<'p> {
         if self.eat(";") || CLOSERS.contains(&self.peek()) || SECTIONS.contains(&self.peek()) {
             return Ok(());
         }
-        Err(Box::new(self.expected("`;`").with_related(self.previous().span, "a `;` may be missing after this")))
+        let error = self.expected("`;`").with_related(self.previous().span, "a `;` may be missing after this");
+        Err(Box::new(if self.peek() == ":=" { error.with_help("`:=` assigns; to compare, write `=`") } else { error }))
     }
 
     fn separator(&mut self) -> Result<()> {

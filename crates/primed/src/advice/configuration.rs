@@ -17,7 +17,22 @@ impl<'a> Adviser<'a> {
         if !errors.iter().any(|error| error.code == first.code && error.span == first.span) {
             errors.insert(0, first);
         }
+        errors.iter_mut().filter(|error| error.help.is_none()).for_each(|error| error.help = self.undefined(error));
         errors
+    }
+
+    /// Advice on a name that the configuration lists, and that nothing is spelt like.
+    fn undefined(self, error: &Diagnostic) -> Option<String> {
+        let span = error.span.filter(|_| error.code == "unknown-name")?;
+        let name = self.sources.text(span);
+        if name.parse::<i32>().is_ok() {
+            return Some(format!("`<-` is for the name of a definition; give a value with `= {name}`"));
+        }
+        let module = self.sources.text(self.spec[self.spec.root].span);
+        let is_misspelt =
+            ["-- algorithm", "-- fair", "(* algorithm", "(* -algorithm"].iter().any(|it| module.contains(it));
+        (is_misspelt && self.spec.variables.is_empty())
+            .then(|| "no algorithm was found: one begins with `--algorithm`, with two dashes and no space".into())
     }
 
     /// Every definition that the configuration refers to.

@@ -1,7 +1,7 @@
 //! What to do about an expression that cannot be evaluated.
 
 use primed_eval::{Error, ErrorKind, children};
-use primed_resolve::{Binder, Builtin, ExprId, ExprKind, did_you_mean};
+use primed_resolve::{Binder, Builtin, ExprId, ExprKind, Symbol, did_you_mean};
 use primed_syntax::Diagnostic;
 
 use super::{Adviser, holds};
@@ -17,7 +17,10 @@ impl Adviser<'_> {
         }
         let advised = match plain.code {
             "read-before-assigned" => self.early_read(&plain, expr),
-            "incomparable" | "wrong-kind" => self.text_among_numbers(&plain, expr).or_else(|| self.arrow(&plain, expr)),
+            "incomparable" | "wrong-kind" => (self.text_among_numbers(&plain, expr))
+                .or_else(|| self.arrow(&plain, expr))
+                .or_else(|| self.own_variable(&plain, expr))
+                .or_else(|| self.constant_of_wrong_kind(&plain, expr)),
             "outside-domain" => self.bad_key(&plain, expr),
             "empty-sequence" => self.empty_sequence(&plain, expr),
             "not-enumerable" => self.arrow(&plain, expr).or_else(|| infinite_set(&plain)),
@@ -88,6 +91,24 @@ impl Adviser<'_> {
             help += ";\nthen rule it out with `# None` before doing arithmetic";
         }
         Some(Diagnostic { related: source.into_iter().collect(), ..error.clone() }.with_help(help))
+    }
+
+    /// A process's `x[self]`, which is translated to `x[self][self]`.
+    fn own_variable(self, error: &Diagnostic, expr: ExprId) -> Option<Diagnostic> {
+        let name = self.sources.text(self.spec[expr].span).strip_suffix("[self][self]")?;
+        let help = format!("inside its process, `{name}` is that process's own value: leave out `[self]`");
+        (self.sources.origin(self.spec[expr].span) != self.spec[expr].span).then(|| error.clone().with_help(help))
+    }
+
+    fn constant_of_wrong_kind(self, error: &Diagnostic, expr: ExprId) -> Option<Diagnostic> {
+        let ExprKind::Apply(Symbol::Decl(decl), _) = self.spec[expr].kind else { return None };
+        let entry = self.config.overrides.iter().find(|entry| entry.name.text == self.spec[decl].name)?;
+        let related = vec![(entry.span, "it gets its value here".into())];
+        let help = error
+            .message
+            .starts_with("expected a set")
+            .then(|| format!("write a set, as in `{} = {{a, b}}`", entry.name.text));
+        Some(Diagnostic { related, help, ..error.clone() })
     }
 
     fn bad_key(self, error: &Diagnostic, expr: ExprId) -> Option<Diagnostic> {

@@ -28,6 +28,10 @@ impl Graph {
         self.states.len() as u64 > self.budget
     }
 
+    pub fn states(&self) -> &[u64] {
+        &self.states
+    }
+
     pub fn digest(mut self) -> u64 {
         self.close_parent();
         self.sum

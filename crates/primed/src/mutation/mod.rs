@@ -1,6 +1,7 @@
 //! Breaks a spec in small ways, to see whether its checks notice.
 
 mod graph;
+mod recursion;
 mod sites;
 
 use std::fmt;
@@ -8,6 +9,7 @@ use std::fmt;
 use itertools::Itertools;
 use primed_syntax::config::{Config, Name};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use self::graph::Graph;
 use self::sites::Site;
@@ -45,7 +47,7 @@ pub struct Mutant {
     pub fate: Fate,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Change {
     DropGuard,
     /// To this operator.
@@ -54,6 +56,10 @@ pub enum Change {
     SwapArithmetic(&'static str),
     WeakenQuantifier,
     NegateCondition,
+    /// To this truth value.
+    FixCondition(bool),
+    /// In the initial predicate: an integer is one larger, or a Boolean the other one.
+    StartOtherwise,
     LoseUpdate,
     RemoveFairness,
     WeakenFairness,
@@ -66,6 +72,9 @@ impl fmt::Display for Change {
             Self::ShiftComparison(operator) | Self::SwapArithmetic(operator) => write!(f, "use {operator} in"),
             Self::WeakenQuantifier => write!(f, r"use \E in"),
             Self::NegateCondition => write!(f, "negate the condition"),
+            Self::FixCondition(true) => write!(f, "use TRUE for the condition"),
+            Self::FixCondition(false) => write!(f, "use FALSE for the condition"),
+            Self::StartOtherwise => write!(f, "start with another value than"),
             Self::LoseUpdate => write!(f, "lose the update"),
             Self::RemoveFairness => write!(f, "remove the fairness"),
             Self::WeakenFairness => write!(f, "use WF in"),
@@ -79,7 +88,7 @@ pub enum Fate {
     Caught(Vec<Catcher>),
     /// It behaves differently, and passes.
     Survived,
-    /// It reaches the same states by the same steps.
+    /// It reaches the same states by the same steps; or it only starts in states that the original reaches too.
     Equivalent,
     OutOfBudget,
     /// It could not be evaluated, for this reason.
@@ -109,6 +118,18 @@ impl fmt::Display for Catcher {
 /// # Errors
 /// The report of the original, unless it passes.
 pub fn mutate(check: &Check, budget: Option<u64>) -> Result<Mutation, Box<Report>> {
+    mutate_with(check, budget, |_| {})
+}
+
+/// Likewise, and calls `on_checked` after each mutant with the number of all.
+///
+/// # Errors
+/// The report of the original, unless it passes.
+pub fn mutate_with(
+    check: &Check,
+    budget: Option<u64>,
+    on_checked: impl Fn(usize) + Sync,
+) -> Result<Mutation, Box<Report>> {
     let workers = check.options.workers;
     let (permissions, modes) = (Permissions { write_nothing: true, ..Permissions::default() }, Modes::default());
     let mut check = check.clone().with_options(Options { permissions, modes, replay: None, ..check.options.clone() });
@@ -121,10 +142,16 @@ pub fn mutate(check: &Check, budget: Option<u64>) -> Result<Mutation, Box<Report
     check.options.workers = 1;
     let states = original.counts.distinct;
     let budget = budget.unwrap_or(states.saturating_mul(BUDGET_FACTOR).max(LEAST_BUDGET));
-    let trial = Trial { check, model, budget, digest: graph.digest() };
+    let trial =
+        Trial { check, model, budget, states: graph.states().iter().copied().collect(), digest: graph.digest() };
     let (sites, shared) = sites::find(&trial.model);
     let (fates, idle) = parallel(workers, || {
-        let mut fates: Vec<_> = sites.par_iter().map(|site| trial.fate(site)).collect();
+        let mut fates: Vec<_> = sites
+            .par_iter()
+            .with_max_len(1)
+            .map(|site| trial.fate(site))
+            .inspect(|_| on_checked(sites.len()))
+            .collect();
         let idle = trial.idle(&sites, &mut fates);
         (fates, idle)
     });
@@ -136,6 +163,8 @@ struct Trial {
     check: Check,
     model: Prepared,
     budget: u64,
+    /// The fingerprints of the original's states.
+    states: FxHashSet<u64>,
     /// Of the original's graph.
     digest: u64,
 }
@@ -154,6 +183,11 @@ impl Trial {
             }
             Some(failure) => Fate::Caught(failure.violated().iter().cloned().map(Catcher::Property).collect()),
             None if report.status != ExitStatus::Success => Fate::Failed(report.caveats.join(" ")),
+            None if site.change == Change::StartOtherwise
+                && graph.states().iter().all(|it| self.states.contains(it)) =>
+            {
+                Fate::Equivalent
+            }
             None if !is_about_fairness && graph.digest() == self.digest => Fate::Equivalent,
             None => Fate::Survived,
         }

@@ -3,13 +3,14 @@
 //! The text stays as it is, so every string keeps its rank and equal states of two mutants have equal fingerprints.
 //! An expression that a check also uses is left alone: changing it would change the question with the answer.
 
+use itertools::Itertools;
 use primed_eval::children;
 use primed_resolve::{Binder, Builtin, DefId, Expr, ExprId, ExprKind, Level, Spec, Symbol};
 use primed_syntax::Span;
 use primed_syntax::config::{Name, Replacement};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Change;
+use super::{Change, recursion};
 use crate::run::prepared::Prepared;
 
 /// An operator of Naturals, its neighbour, and the change from one to the other.
@@ -62,6 +63,10 @@ pub fn find(model: &Prepared) -> (Vec<Site>, usize) {
     let next = boxed.filter_map(|expr| Some(finder.operands(expr, Builtin::BoxAction)?[0]));
     let roots: Vec<_> = next.chain(finder.bodies(&config.next)).collect();
     let actions = finder.reach(roots.clone(), |expr| finder.is_mutable(expr));
+    let conjoined = spine.iter().filter_map(|&expr| finder.operands(expr, Builtin::And)).flatten().copied();
+    let initial = conjoined.filter(|&expr| spec[expr].level == Level::State).chain(finder.bodies(&config.init));
+    let initial = finder.reach(initial.collect(), |expr| finder.is_mutable(expr));
+    let steering = recursion::steering(spec, |roots| finder.reach(roots, |_| true));
 
     let lists = [&config.invariants, &config.properties, &config.constraints, &config.action_constraints];
     let names = lists.into_iter().chain([&config.postconditions, &config.possible]).flatten();
@@ -71,10 +76,12 @@ pub fn find(model: &Prepared) -> (Vec<Site>, usize) {
     let protected: FxHashSet<_> =
         finder.reach(checks.into_iter().chain(assumptions).chain(asserted).collect(), |_| true).into_iter().collect();
 
-    let in_actions = actions.iter().flat_map(|&expr| finder.in_action(expr));
-    let all = in_actions.chain(spine.iter().flat_map(|&expr| finder.in_fairness(expr)));
-    let (shared, mut sites): (Vec<_>, Vec<_>) =
-        all.filter(|site| !finder.is_control_flow(site.span)).partition(|site| protected.contains(&site.expr));
+    let all = (actions.iter().flat_map(|&expr| finder.in_action(expr)))
+        .chain(initial.iter().flat_map(|&expr| finder.in_initial(expr)))
+        .chain(spine.iter().flat_map(|&expr| finder.in_fairness(expr)))
+        .filter(|site| !steering.contains(&site.expr) && !finder.is_control_flow(site.span));
+    let all = all.unique_by(|site| (site.expr, site.change));
+    let (shared, mut sites): (Vec<_>, Vec<_>) = all.partition(|site| protected.contains(&site.expr));
     sites.sort_by_key(|site| (model.sources.origin(site.span), site.span));
     (sites, shared.len())
 }
@@ -130,10 +137,8 @@ impl<'m> Finder<'m> {
         found
     }
 
-    /// A broken recursion may never return, and a budget of states would not stop it.
     fn is_mutable(&self, expr: ExprId) -> bool {
-        let is_recursive = self.spec.defs.iter().any(|def| def.is_recursive && def.body == expr);
-        !is_recursive && !self.spec[self.spec[expr].module].is_built_in && !self.is_instrument(expr)
+        !self.spec[self.spec[expr].module].is_built_in && !self.is_instrument(expr)
     }
 
     fn is_instrument(&self, expr: ExprId) -> bool {
@@ -175,9 +180,16 @@ impl<'m> Finder<'m> {
                 self.lost_update(expr, sides[0], sides[1]).into_iter().collect()
             }
             ExprKind::Apply(Symbol::Builtin(Builtin::If), parts) => {
-                let swapped =
-                    self.site(expr, Change::NegateCondition, builtin(Builtin::If, [0, 2, 1].map(|at| parts[at])));
-                vec![Site { span: self.spec[parts[0]].span, ..swapped }]
+                let changes = [
+                    (Change::NegateCondition, [0, 2, 1]),
+                    (Change::FixCondition(true), [0, 1, 1]),
+                    (Change::FixCondition(false), [0, 2, 2]),
+                ];
+                let site = |(change, order): (_, [usize; 3])| Site {
+                    span: self.spec[parts[0]].span,
+                    ..self.site(expr, change, builtin(Builtin::If, order.map(|at| parts[at])))
+                };
+                changes.map(site).into()
             }
             ExprKind::Apply(Symbol::Def(_), operands) => self.neighbour(expr, operands).into_iter().collect(),
             ExprKind::Bounded(Binder::Forall, bounds, body) if self.spec[expr].level < Level::Action => {
@@ -189,6 +201,47 @@ impl<'m> Finder<'m> {
             }
             _ => Vec::new(),
         }
+    }
+
+    fn in_initial(&self, expr: ExprId) -> Vec<Site> {
+        if let Some(&[left, value]) = self.operands(expr, Builtin::Equal)
+            && self.is_variable(left)
+        {
+            return self.other_values(value);
+        }
+        let mut sites = self.in_action(expr);
+        sites.retain(|site| site.change != Change::DropGuard || !self.may_assign(site.expr));
+        sites
+    }
+
+    fn is_variable(&self, expr: ExprId) -> bool {
+        matches!(self.spec[expr].kind, ExprKind::Apply(Symbol::Decl(decl), _) if self.spec[decl].is_variable)
+    }
+
+    /// Without such a conjunct, an initial predicate would only fail to evaluate.
+    fn may_assign(&self, conjunct: ExprId) -> bool {
+        self.reach(vec![conjunct], |_| true).into_iter().any(|part| {
+            let forms = [Builtin::Equal, Builtin::In, Builtin::Subseteq];
+            forms.into_iter().filter_map(|form| self.operands(part, form)).any(|sides| self.is_variable(sides[0]))
+        })
+    }
+
+    /// For the literals that a value holds, and not those that give it its shape.
+    fn other_values(&self, value: ExprId) -> Vec<Site> {
+        let (mut pending, mut sites) = (vec![value], Vec::new());
+        while let Some(expr) = pending.pop() {
+            let mut change = |other| sites.push(self.site(expr, Change::StartOtherwise, other));
+            match &self.spec[expr].kind {
+                ExprKind::Int(number) => change(ExprKind::Int(number.wrapping_add(1))),
+                ExprKind::Apply(Symbol::Builtin(Builtin::True), _) => change(builtin(Builtin::False, [])),
+                ExprKind::Apply(Symbol::Builtin(Builtin::False), _) => change(builtin(Builtin::True, [])),
+                ExprKind::Apply(Symbol::Builtin(Builtin::Tuple), items) => pending.extend(items),
+                ExprKind::Bounded(Binder::Function, _, body) => pending.push(*body),
+                ExprKind::Record(fields) => pending.extend(fields.iter().map(|field| field.1)),
+                _ => {}
+            }
+        }
+        sites
     }
 
     /// The parts of an inner conjunction are sites of their own.

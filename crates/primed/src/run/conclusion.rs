@@ -82,9 +82,14 @@ pub fn tell<'s>(
     let (config, after_last) = (narrator.config, trace.steps.len().saturating_sub(1));
     Telling { narrator, model, config, worker: model.worker(), steps: &trace.steps, after_last, closing }.fault(&fault);
     // A run that goes on may have any number of failures, and only the first is explained.
-    if narrator.journal.show_behaviour()
-        && let Some(explanation) = (Explainer { narrator, model, inspector }).fault(&fault, &trace.steps)
-    {
+    if narrator.journal.has_trace() {
+        return;
+    }
+    let mut explainer = Explainer { narrator, model, inspector };
+    explainer
+        .name_inner_actions(&trace.steps, if let Fault::Temporal { ending, .. } = fault { Some(ending) } else { None });
+    narrator.journal.show_behaviour();
+    if let Some(explanation) = explainer.fault(&fault, &trace.steps) {
         narrator.journal.diagnose(explanation, narrator.sources);
     }
 }

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 
 use primed_eval::{Model, Worker};
-use primed_report::{DEFAULT_WIDTH, Dot, Label, NodeKind, State, add_conjunct, write_listed_state};
+use primed_report::{DEFAULT_WIDTH, Dot, Label, NodeKind, State, conjunct, write_listed_state};
 use primed_search::{Arrival, Model as _, Welcome};
 use primed_value::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -32,7 +32,13 @@ impl<'a, 's> Dumper<'a, 's> {
         settings.path.parent().map_or(Ok(()), fs::create_dir_all)?;
         let mut out = BufWriter::with_capacity(BUFFER_BYTES, File::create(&settings.path)?);
         let dot = settings.dot.map(|options| Dot::start(&mut out, options, actions)).transpose()?;
-        let texts = Texts { model, worker: model.worker(), lines: FxHashMap::default(), text: String::new() };
+        let texts = Texts {
+            model,
+            worker: model.worker(),
+            is_dot: dot.is_some(),
+            lines: FxHashMap::default(),
+            text: String::new(),
+        };
         Ok(Self {
             settings,
             out,
@@ -69,6 +75,7 @@ impl<'a, 's> Dumper<'a, 's> {
             Welcome::Refused | Welcome::Seen => return Ok(()),
         };
         let alias = self.has_alias.then(|| described(&mut self.texts.worker, state, state).text(DEFAULT_WIDTH));
+        let alias = alias.as_deref().map(Dot::escaped);
         dot.node(out, (fingerprint, level, kind), self.texts.of(state), alias.as_deref())?;
         if is_new && options.shows_stuttering && self.texts.model.temporal().is_some() {
             dot.stuttering(out, fingerprint)?;
@@ -102,6 +109,7 @@ fn described(worker: &mut Worker<'_, '_>, state: &[Value], next: &[Value]) -> St
 struct Texts<'a, 's> {
     model: &'a Model<'s>,
     worker: Worker<'a, 's>,
+    is_dot: bool,
     lines: FxHashMap<(usize, Value), String>,
     text: String,
 }
@@ -113,8 +121,10 @@ impl Texts<'_, '_> {
             self.lines.clear();
         }
         for (position, (&name, &value)) in self.model.variables().iter().zip(state).enumerate() {
-            let line = || State::from_iter([(name, self.worker.text(value))]).text(DEFAULT_WIDTH);
-            add_conjunct(&mut self.text, self.lines.entry((position, value)).or_insert_with(line), state.len() == 1);
+            self.text += self.lines.entry((position, value)).or_insert_with(|| {
+                let line = conjunct(name, self.worker.text(value), state.len() == 1);
+                if self.is_dot { Dot::escaped(&line) } else { line }
+            });
         }
         &self.text
     }

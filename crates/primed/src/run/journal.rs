@@ -100,17 +100,19 @@ impl<'r> Journal<'r> {
         }
     }
 
-    pub fn behaviour(&self) -> Behaviour {
-        self.lock().report.behaviour.clone()
+    /// `None` if there is no trace.
+    pub fn with_behaviour<T>(&self, look: impl FnOnce(&Behaviour) -> T) -> Option<T> {
+        Some(&self.lock().report.behaviour).filter(|behaviour| !behaviour.states.is_empty()).map(look)
     }
 
-    /// Gives the reporter the behaviour, and says so, unless this failure is not the first.
-    pub fn show_behaviour(&self) -> bool {
-        let Inner { reporter, report, has_trace, .. } = &mut *self.lock();
-        if !*has_trace {
-            reporter.behaviour(&report.behaviour);
-        }
-        !*has_trace
+    /// Whether the report has the trace of an earlier failure.
+    pub fn has_trace(&self) -> bool {
+        self.lock().has_trace
+    }
+
+    pub fn show_behaviour(&self) {
+        let Inner { reporter, report, .. } = &mut *self.lock();
+        reporter.behaviour(&report.behaviour);
     }
 
     /// Drops all that is said, for work that is being done again.
@@ -162,6 +164,10 @@ impl<'r> Journal<'r> {
         let report = &mut self.lock().report;
         report.checked = Some(checked);
         report.gaps.extend(gaps);
+    }
+
+    pub fn find(&self, gaps: impl Iterator<Item = Gap>) {
+        self.lock().report.gaps.extend(gaps);
     }
 
     pub fn finding_count(&self) -> usize {

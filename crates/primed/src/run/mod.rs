@@ -8,6 +8,7 @@ mod exploration;
 mod growth;
 mod journal;
 mod keeper;
+mod matching;
 mod narrator;
 pub mod prepared;
 mod questions;
@@ -23,6 +24,7 @@ mod world;
 use std::num::NonZero;
 use std::ops::ControlFlow::{self, Break};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 
 use primed_eval::Workspace;
 use primed_eval::inspect::Inspector;
@@ -98,6 +100,7 @@ fn read(check: &Check, sources: &mut Sources, journal: &Journal<'_>) -> Option<(
     journal.say(Event::ParsingStarted);
     let Reading { root, resolved, checksums, notes } =
         algorithms::read(sources, &spec, &mut modules, check.options.as_tlc);
+    check.options.amendments.set_origins(&check.spec, root, sources);
     let resolved = resolved.and_then(|resolved| {
         let escalated = resolved.warnings.iter().filter(|it| findings::is_listed(it, &check.options.escalated));
         let errors: Vec<_> = escalated.map(|it| Diagnostic { severity: Severity::Error, ..it.clone() }).collect();
@@ -125,7 +128,10 @@ fn read(check: &Check, sources: &mut Sources, journal: &Journal<'_>) -> Option<(
             let mut errors = syntax_errors(check, sources);
             if errors.is_empty() {
                 let adviser = Adviser { spec: &resolved.spec, sources, config: &Config::default() };
-                errors.push(if check.config.is_err() { adviser.without_configuration(diagnostic) } else { diagnostic });
+                // Where another configuration was asked for, the usual one may be there already.
+                let usual = Path::new(&check.spec.name).with_extension("cfg");
+                let lacks_usual = check.config.as_ref().is_err_and(|why| why.contains(&*usual.to_string_lossy()));
+                errors.push(if lacks_usual { adviser.without_configuration(diagnostic) } else { diagnostic });
             }
             errors.into_iter().for_each(|error| journal.diagnose(error, sources));
             None

@@ -63,6 +63,7 @@ impl Narrator<'_, '_> {
             name: action.name.clone().unwrap_or_else(|| UNNAMED.into()),
             location: self.location_of(action.location),
             arguments: super::typed::fields(worker, &action.arguments),
+            inner: None,
         }
     }
 

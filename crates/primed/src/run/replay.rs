@@ -14,7 +14,7 @@ use primed_search::{
 };
 use primed_value::Value;
 
-use super::typed;
+use super::matching::Matcher;
 
 /// The place of a state that is not on the trace.
 const ASTRAY: Value = Value::FALSE;
@@ -131,13 +131,12 @@ impl Worker for Follower<'_, '_> {
     }
 
     fn initial_states(&mut self, sink: &mut impl Sink<Value>) -> Result<(), Error> {
-        self.worker.initial_states(&mut Placer { replay: self.replay, reader: &mut self.reader, before: 0, sink })
+        self.worker.initial_states(&mut Placer::new(self.replay, &mut self.reader, 0, sink))
     }
 
     fn successors(&mut self, from: &[Value], sink: &mut impl Sink<Value>) -> Result<(), Error> {
         let (variables, Some(place)) = split(from) else { return Ok(()) };
-        let mut placer = Placer { replay: self.replay, reader: &mut self.reader, before: place + 1, sink };
-        self.worker.successors(variables, &mut placer)
+        self.worker.successors(variables, &mut Placer::new(self.replay, &mut self.reader, place + 1, sink))
     }
 
     fn check_state(&mut self, state: &[Value]) -> Checked {
@@ -167,18 +166,23 @@ struct Placer<'a, 'm, 's, S> {
     reader: &'a mut eval::Worker<'m, 's>,
     /// How many states of the trace come before the successors.
     before: usize,
+    /// Their place, if the trace goes on, and what it asks of them.
+    next: Option<(usize, Matcher<'m>)>,
     sink: &'a mut S,
+}
+
+impl<'a, 'm, 's, S> Placer<'a, 'm, 's, S> {
+    fn new(replay: &'m Replay<'m, 's>, reader: &'a mut eval::Worker<'m, 's>, before: usize, sink: &'a mut S) -> Self {
+        let next = replay.place_after(before).map(|at| (at, Matcher::new(replay.model, &replay.trace.states[at])));
+        Self { replay, reader, before, next, sink }
+    }
 }
 
 impl<S: Sink<Value>> Sink<Value> for Placer<'_, '_, '_, S> {
     fn accept(&mut self, successor: Successor<'_, Value>) -> ControlFlow<()> {
-        let Replay { model, trace, reached } = self.replay;
-        let place = self.replay.place_after(self.before).filter(|&place| {
-            let mut variables = model.variables().iter().zip(successor.state);
-            variables.all(|(name, &value)| trace.states[place].allows(name, &typed::value(self.reader, value)))
-        });
+        let place = self.next.as_mut().and_then(|(at, it)| it.fits(self.reader, successor.state).then_some(*at));
         if place.is_some() {
-            reached.fetch_max(self.before + 1, Ordering::Relaxed);
+            self.replay.reached.fetch_max(self.before + 1, Ordering::Relaxed);
         }
         let word = place.and_then(|place| Value::small_int(place as i32)).unwrap_or(ASTRAY);
         self.sink.accept(Successor {

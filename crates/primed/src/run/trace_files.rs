@@ -1,8 +1,9 @@
 //! Saves a run's trace in the formats that were asked for.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
 
-use primed_report::{Error, Event, ExitStatus};
+use primed_report::{Behaviour, Error, Event, ExitStatus};
 
 use super::journal::Journal;
 use crate::Check;
@@ -10,13 +11,15 @@ use crate::Check;
 /// As in TLC, a run without a trace writes nothing.
 pub fn write(check: &Check, journal: &Journal<'_>) {
     for (format, path) in &check.options.trace_files {
-        let behaviour = journal.behaviour();
-        if behaviour.states.is_empty() {
-            return;
-        }
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let text = format.write(&behaviour, &name, check.spec.module_name());
-        match path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, text)) {
+        let save = |behaviour: &Behaviour| {
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            let mut out = BufWriter::new(File::create(path)?);
+            format.write(&mut out, behaviour, &name, check.spec.module_name())?;
+            out.flush()
+        };
+        let Some(saved) = journal.with_behaviour(save) else { return };
+        match saved {
             Ok(()) => journal.say(Event::TraceWritten { path: path.display().to_string() }),
             Err(error) => journal.fail(Error::Other {
                 reason: format!("The trace cannot be written to {}: {error}", path.display()),

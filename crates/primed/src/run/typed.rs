@@ -2,10 +2,15 @@
 
 use primed_eval::Worker;
 use primed_report::{Fields, Value};
+use primed_resolve::{Def, Spec};
 use primed_value::View;
 
 pub fn fields(worker: &mut Worker<'_, '_>, fields: &[(String, primed_value::Value)]) -> Fields {
     fields.iter().map(|(name, it)| (name.clone(), value(worker, *it))).collect()
+}
+
+pub fn arguments(worker: &mut Worker<'_, '_>, spec: &Spec, def: &Def, values: &[primed_value::Value]) -> Fields {
+    def.params.iter().zip(values).map(|(&param, &it)| (spec[param].name.clone(), value(worker, it))).collect()
 }
 
 pub fn value(worker: &mut Worker<'_, '_>, handle: primed_value::Value) -> Value {

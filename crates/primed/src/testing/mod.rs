@@ -20,7 +20,7 @@ use crate::{Check, Counts, Folders, Options, Report, Reporter, Severity, read, r
 /// Models to test, and how.
 #[derive(Clone, Debug, Default)]
 pub struct Suite {
-    /// Folders, or single configurations.
+    /// Folders, or single specs or configurations.
     pub paths: Vec<PathBuf>,
     /// Where to look for modules, after each spec's own folder.
     pub folders: Folders,
@@ -81,11 +81,21 @@ impl Suite {
     /// # Errors
     /// If a path cannot be read, or has no model.
     pub fn run(&self) -> Result<Vec<TestResult>, String> {
+        self.run_with(|_| {})
+    }
+
+    /// Likewise, and calls `on_tested` after each model with the number of all.
+    ///
+    /// # Errors
+    /// If a path cannot be read, or has no model.
+    pub fn run_with(&self, on_tested: impl Fn(usize) + Sync) -> Result<Vec<TestResult>, String> {
         let configs: Vec<_> = self.paths.iter().map(|path| configurations(path)).flatten_ok().try_collect()?;
-        let workers = (self.options.workers / configs.len().max(1)).max(1);
+        let count = configs.len();
+        let workers = (self.options.workers / count.max(1)).max(1);
         let result = |config: PathBuf| {
             let start = Instant::now();
             let outcome = self.test(&config, workers).unwrap_or_else(TestOutcome::Invalid);
+            on_tested(count);
             TestResult { config, outcome, elapsed: start.elapsed() }
         };
         Ok(parallel(self.options.workers, || configs.into_par_iter().with_max_len(1).map(result).collect()))
@@ -116,6 +126,10 @@ impl Suite {
 
 /// Hidden files and folders are left out.
 fn configurations(root: &Path) -> Result<Vec<PathBuf>, String> {
+    let beside = root.with_extension("cfg");
+    if root.extension().is_some_and(|extension| extension == "tla") && beside.exists() {
+        return Ok(vec![beside]);
+    }
     let entries = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
     let visible = entries.filter_entry(|it| it.depth() == 0 || !it.file_name().to_string_lossy().starts_with('.'));
     let files = visible.filter_ok(|entry| entry.file_type().is_file()).map_ok(walkdir::DirEntry::into_path);

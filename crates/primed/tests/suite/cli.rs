@@ -185,3 +185,40 @@ fn a_closed_pipe_stops_an_endless_search() {
     let is_quiet = output.stderr.is_empty() || output.stderr.starts_with("keeps-growing");
     assert!(output.status == 152 && is_quiet, "{output:?}");
 }
+
+#[test]
+fn a_slip_on_the_command_line_gets_advice() {
+    let project = Project::new();
+    for (arguments, status, advice) in [
+        ("", 1, "Commands:"),
+        ("mutat Counter", 1, "did you mean `mutate`?"),
+        ("Countr", 150, "did you mean `Counter`?"),
+        ("Counter.cfg", 150, "`Counter.tla -config Counter.cfg`"),
+        (".", 150, "`primed test .`"),
+        ("Counter -config Smal", 255, "did you mean `Small`?"),
+        ("parse Missing Counter", 150, "Missing.tla"),
+    ] {
+        let output = project.run(arguments);
+        assert!(
+            output.status == status
+                && output
+                    .stderr
+                    .split_whitespace()
+                    .filter(|word| *word != "│")
+                    .collect::<Vec<_>>()
+                    .join(" ")
+                    .contains(advice),
+            "{arguments}: {output:?}"
+        );
+        assert!(!output.stderr.contains("primed init"), "{arguments}: {output:?}");
+    }
+    assert_eq!(project.run("check Counter -cleanup -config Small"), project.run("Counter -config Small"));
+}
+
+#[test]
+fn completions_know_commands_and_flags() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = Project::new().run(&format!("completions {shell}")).stdout;
+        assert!(["mutate", "dumpTrace", "junit"].iter().all(|word| script.contains(word)), "{shell}");
+    }
+}

@@ -39,7 +39,21 @@ macro_rules! mistakes {
     )+};
 }
 
+fn algorithm(statement: &str) -> Check {
+    let body = format!(
+        "(* --algorithm A\nprocess p \\in {{1}} variable mine = 0; begin\nL: {statement};\nend process; end algorithm; *)"
+    );
+    model(&body, "SPECIFICATION Spec")
+}
+
 mistakes! {
+    a_process_indexes_its_own_variable: 75, algorithm("mine := mine[self]");
+    an_assignment_to_a_misspelt_variable: 150, algorithm("mien := 1");
+    an_assignment_for_a_comparison: 150, algorithm("await mine := 1");
+    a_space_before_algorithm: 151, model("(* -- algorithm A begin skip end algorithm *)", "SPECIFICATION Spec");
+    and_as_in_c: 150, counter("Small == (x < 2) && (x > 0)", "");
+    an_arrow_before_a_number: 151, counter("CONSTANT N", "CONSTANT N <- 3");
+    a_number_for_a_set: 75, spec("x", "CONSTANT S", r"x = [i \in S |-> 0]", "x' = x", "CONSTANT S = 2");
     two_actions_leave_a_variable_out: 75, pair("Inc == x' = x + 1\nReset == x = 3 /\\ y' = 0", r"Inc \/ Reset");
     a_branch_leaves_a_variable_out: 75, pair("", r"x' = 1 /\ IF x = 1 THEN y' = 1 ELSE TRUE");
     an_invariant_under_property: 0, counter("Small == x < 1", "PROPERTY Small");

@@ -74,7 +74,7 @@ Second == n <= 3";
     let mutation = mutated(&model(body, "INIT Init NEXT Next INVARIANTS First Second CHECK_DEADLOCK FALSE"));
     assert_eq!(fate(&mutation, Change::DropGuard, "n < Top"), caught(&["First", "Second"]));
     assert_eq!((mutation.idle.len(), mutation.shared), (0, 1));
-    assert!(mutation.mutants.iter().all(|mutant| mutant.line == 5));
+    assert!(mutation.mutants.iter().all(|mutant| mutant.line != 4));
 }
 
 #[test]
@@ -96,7 +96,7 @@ VARIABLE n  Init == n = 0
 Next == (n = 0 /\ n' = 0) \/ (n = 1 /\ n' = 0 /\ JsonSerialize("out.json", <<n>>))"#;
     project.write("Writer.tla", module("Writer", body));
     project.write("Writer.cfg", "INIT Init NEXT Next");
-    assert!(project.run("mutate Writer").stdout.contains("1 failed to evaluate"));
+    assert!(project.run("mutate Writer").stdout.contains("2 failed to evaluate"));
     assert!(!project.0.path().join("out.json").exists());
 }
 
@@ -113,4 +113,40 @@ Spec == Init /\\ [][Next]_n /\\ WF_n(Next)\nEnds == <>(n = 3)";
     assert_eq!(loose.status, 2);
     assert!(loose.stdout.contains("Survived:\n  Up.tla:4:9: use <= in `n < 3`\n"), "{}", loose.stdout);
     assert_eq!(project.run("mutate Up").status, 11);
+}
+
+#[test]
+fn a_condition_is_fixed_either_way() {
+    let body = r"VARIABLE n  Init == n = 0  Next == n' = IF n < 2 THEN n + 1 ELSE n  Small == n < 3";
+    let mutation = mutated(&model(body, "INIT Init NEXT Next INVARIANT Small"));
+    assert_eq!(fate(&mutation, Change::FixCondition(true), "n < 2"), caught(&["Small"]));
+    assert_eq!(fate(&mutation, Change::StartOtherwise, "0"), Fate::Equivalent);
+    assert_eq!(fate(&mutation, Change::FixCondition(false), "n < 2"), Fate::Survived);
+}
+
+#[test]
+fn initial_values_and_conditions_are_changed() {
+    let body = r"VARIABLES f, k
+Init == f = [i \in 1..2 |-> [n |-> 7, on |-> FALSE]] /\ k \in 0..5 /\ k < 3
+Spec == Init /\ [][UNCHANGED <<f, k>>]_<<f, k>>
+Fine == f[1].n = 7 /\ k # 4";
+    let mutation = mutated(&model(body, "SPECIFICATION Spec INVARIANT Fine"));
+    assert_eq!(fate(&mutation, Change::StartOtherwise, "7"), caught(&["Fine"]));
+    assert_eq!(fate(&mutation, Change::StartOtherwise, "FALSE"), Fate::Survived);
+    assert_eq!(fate(&mutation, Change::DropGuard, "k < 3"), caught(&["Fine"]));
+    assert_eq!(mutation.mutants.len(), 4, "{mutation:#?}");
+}
+
+#[test]
+fn a_recursion_is_changed_only_where_that_cannot_keep_it_from_ending() {
+    let body = r"VARIABLE n  Init == n \in {0}
+RECURSIVE Sum(_)
+Sum(k) == IF k <= 0 THEN 0 ELSE k + Sum(k - 1)
+twice[k \in Nat] == IF k < 1 THEN 0 ELSE 2 + twice[k - 1]
+Next == n' \in {Sum(3), twice[3]}
+Known == n \in {0, 6}";
+    let mutation = mutated(&model(body, "INIT Init NEXT Next INVARIANT Known"));
+    let texts: Vec<_> = mutation.mutants.iter().map(|it| &*it.text).collect();
+    assert_eq!(texts, ["k + Sum(k - 1)", "2 + twice[k - 1]", r"n' \in {Sum(3), twice[3]}"]);
+    assert_eq!(fate(&mutation, Change::SwapArithmetic("-"), texts[0]), caught(&["Known"]));
 }

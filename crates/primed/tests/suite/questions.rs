@@ -144,3 +144,66 @@ Either(a, b) == a \\/ b\nNext == \\E m \\in s : m > 0 /\\ Either(Take(m), Double
     expect(replay(&[("Take", 2), ("Take", 2)]), 12, &["line 2"]);
     expect(replay(&[("Take", 2), ("Double", 2)]), 12, &["line 2"]);
 }
+
+#[test]
+fn an_inner_action_is_found_under_tuples_conditions_and_definitions() {
+    let body = r"VARIABLE s  Init == s = {<<1, 2>>, <<3, 4>>}
+Drop(a, b) == s' = s \ {<<a, b>>}
+Swap(a, b) == s' = {<<b, a>>}
+Handle(a, b) == CASE a = 1 -> Drop(a, b) [] OTHER -> LET c == b IN Swap(a, c)
+Next == \E <<a, b>> \in s : IF a < 4 THEN Handle(a, b) ELSE Drop(a, b)";
+    let project = with_spec(body, "");
+    let replay = |log: &str| {
+        project.write("log", log);
+        project.run("replay log S")
+    };
+    let swap = r#"{"action": "Swap", "args": {"b": 4}}"#;
+    expect(replay(&format!(r#"{swap} {{"action": "Drop", "args": [4, 3], "s": []}}"#)), 0, &["2 in all"]);
+    expect(replay(r#"{"action": "Swap", "args": [1, 2]}"#), 12, &["steps are Handle(1, 2), Handle(3, 4)"]);
+    expect(replay(r#"{"action": "Swap", "s": [[3, 4]]}"#), 12, &["Handle(3, 4) comes closest"]);
+    expect(replay(r#"{"action": "Swap", "args": [3]}"#), 1, &["does not fit the action `Swap(a, b)`"]);
+}
+
+#[test]
+fn a_trace_names_the_action_inside_an_unsplit_one() {
+    let body = r"VARIABLE s  Init == s = {1, 2}
+Take(m) == m = 2 /\ s' = s \ {m}
+Keep(m) == UNCHANGED s
+Either(m) == Take(m) \/ Keep(m)
+Next == \E m \in s : Either(m)
+Whole == 2 \in s";
+    let action = &report(&with_spec(body, "INVARIANT Whole"), "S")["trace"]["states"][1]["action"];
+    let names = json!([action["name"], action["inner"]["name"], action["inner"]["arguments"]]);
+    assert_eq!(names, json!(["Next", "Take", {"m": 2}]));
+}
+
+#[test]
+fn a_log_may_be_an_array_or_spread_over_lines_or_come_from_a_pipe() {
+    expect(replay("[\n{\"free\": 2},\n{\n\"free\": 0\n}\n]"), 12, &["to line 3, is refused"]);
+    expect(replay("{\n\"free\": 2\n}\n{\n\"free\": 1\n}\n"), 0, &["1 in all"]);
+    expect(replay(r#"{"free": null}"#), 12, &["a model value is logged as its name"]);
+    expect(replay(r#"{"action": "Borrow", "args": ["dee"]}"#), 12, &["it has Borrow(ann)"]);
+    let project = project();
+    let log = std::fs::File::open(project.0.path().join("good.jsonl")).unwrap();
+    expect(crate::cli::output(project.command("replay - Pool").stdin(log)), 0, &["4 in all"]);
+    expect(project.run("replay Pool.tla good.jsonl"), 1, &["the trace comes before the spec"]);
+}
+
+#[test]
+fn a_strict_question_fails_on_a_qualified_yes() {
+    let body = "VARIABLE n\nInit == n = 1\nLow == n < 4\nNext == n' = (n % 9) + 1";
+    expect(with_spec(body, "INVARIANT Low").run("S --always-reachable n=4 --strict"), 0, &[]);
+    expect(with_spec(body, "CONSTRAINT Low").run("S --always-reachable n=4 --strict"), 154, &["qualified-answer"]);
+    expect(with_spec(body, "").run("S --inductive n\\in(1..9) --strict"), 0, &[]);
+    let unborn = with_spec(&body.replace("n = 1", "n \\in {}"), "");
+    expect(unborn.run("S --inductive n\\in(1..9)"), 0, &["No state satisfies the initial predicate"]);
+    expect(unborn.run("S --inductive n\\in(1..9) --strict"), 154, &[]);
+}
+
+#[test]
+fn a_mistake_in_an_expression_is_shown_as_it_was_typed() {
+    for flag in ["--always-reachable", "--inductive", "-inv"] {
+        expect(project().run(&format!("Pool {flag} 0<fre")), 150, &["the command line:1:3", "0<fre"]);
+        expect(project().run(&format!("Pool {flag} 0<")), 150, &["the command line:1:3"]);
+    }
+}

@@ -60,3 +60,12 @@ fn a_folder_is_summed_up_and_written_as_junit() {
         assert!(xml.contains(part), "{xml}");
     }
 }
+
+#[test]
+fn a_model_without_end_is_stopped_at_the_time_limit() {
+    let project = Project::new();
+    project.write("Up.tla", crate::harness::module("Up", "VARIABLE n  Init == n = 0  Next == n' = n + 1"));
+    project.write("Up.cfg", "\\* expect: passes\nINIT Init NEXT Next");
+    let output = project.run("test Up.tla --time-limit 0.01");
+    assert!(output.status == 2 && output.stdout.contains("The time limit was reached"), "{output:?}");
+}

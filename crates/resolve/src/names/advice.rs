@@ -29,6 +29,9 @@ impl Resolver<'_> {
             Some((introduced, _)) if span.start < introduced.start => error
                 .with_related(introduced, "it is introduced here")
                 .with_help(format!("a name must come before its uses: move `{first}` up")),
+            None if let Some((_, own)) = [("&&", "/\\"), ("||", "\\/")].iter().find(|it| it.0 == name) => {
+                error.with_help(format!("in TLA+ that operator is written `{own}`"))
+            }
             _ => {
                 let help = library_advice(name, self.syntax)
                     .or_else(|| self.other_module_advice(name))

@@ -80,6 +80,7 @@ pub struct Inspector<'s> {
     moment: Moment,
     mode: Mode,
     questions_left: u32,
+    ways: ways::Ways<'s>,
 }
 
 impl<'s> Inspector<'s> {
@@ -103,7 +104,10 @@ impl<'s> Inspector<'s> {
         builder.lowerer.machine.shortcuts = Shortcuts { memoise: options.shortcuts.memoise, ..Shortcuts::NONE };
         builder.lowerer.forget_lowered();
         let questions_left = MOST_QUESTIONS;
-        Ok((model, Self { builder, moment: Moment::default(), mode: Mode::CONSTANT, questions_left }))
+        Ok((
+            model,
+            Self { builder, moment: Moment::default(), mode: Mode::CONSTANT, questions_left, ways: Default::default() },
+        ))
     }
 
     /// From now on, effects go to this listener, and to a copy of the model's registers.

@@ -6,8 +6,8 @@ use primed_value::{Kind, Value, symbolic, with_stack};
 
 use super::{Inspector, Misfit, Moment, Subject};
 use crate::ir::{RoutineId, Slot};
-use crate::lower::{Binding, Target, Term, all_bindings, children};
-use crate::machine::{Code, Machine};
+use crate::lower::{Binding, Env, Target, Term, all_bindings, children};
+use crate::machine::Machine;
 
 /// Of an action's `\E`, this many choices are explained.
 const MOST_CHOICES: usize = 4;
@@ -192,18 +192,24 @@ impl<'s> Inspector<'s> {
     /// The first choice for which the body has the truth `so_far.holds`. The body is compiled once for all.
     fn witness(&mut self, term: &Term<'s>, bounds: &[Bound], body: ExprId, so_far: Reason) -> Option<Branch<'s>> {
         let sets = self.sets(term, bounds)?;
+        let (env, slots) = self.with_slots(term, bounds);
+        let node = self.builder.lowerer.lower_root(&Term { expr: body, env }, None, self.mode);
+        let code = self.builder.prepare(|compiler| compiler.value(node));
+        let machine = &mut self.builder.lowerer.machine;
+        let mut is_witness = |machine: &mut _| Some(code.run(machine).ok()? == Value::bool(so_far.holds));
+        find_choice(machine, (bounds, &sets), &slots, &mut is_witness)?.then_some(())?;
+        let params = slots.iter().map(|&(name, slot)| (name, Binding::Value(machine.slots[slot.index as usize])));
+        let params = params.collect();
+        Some(self.choose(term.at(body), params, so_far))
+    }
+
+    /// The environment of a quantifier's body, in which each bound name stands for a new slot.
+    pub(super) fn with_slots(&mut self, term: &Term<'s>, bounds: &[Bound]) -> (Env<'s>, Vec<(ParamId, Slot)>) {
         let lowerer = &mut self.builder.lowerer;
         let names = bounds.iter().flat_map(|bound| &bound.names);
         let slots: Vec<_> = names.map(|&name| (name, lowerer.program.new_slot(RoutineId::ROOT))).collect();
         let locals = slots.iter().map(|&(name, slot)| (name, Binding::Local(slot))).collect();
-        let env = lowerer.bind(&term.env, RoutineId::ROOT, locals);
-        let node = lowerer.lower_root(&Term { expr: body, env }, None, self.mode);
-        let code = self.builder.prepare(|compiler| compiler.value(node));
-        let machine = &mut self.builder.lowerer.machine;
-        find_choice(machine, (bounds, &sets), &slots, code, Value::bool(so_far.holds))?.then_some(())?;
-        let params = slots.iter().map(|&(name, slot)| (name, Binding::Value(machine.slots[slot.index as usize])));
-        let params = params.collect();
-        Some(self.choose(term.at(body), params, so_far))
+        (lowerer.bind(&term.env, RoutineId::ROOT, locals), slots)
     }
 
     /// Whether a formula has no parts that are formulas worth naming.
@@ -302,16 +308,14 @@ impl<'s> Inspector<'s> {
     }
 }
 
-/// Leaves in the slots the first choice for which the code gives `wanted`. As in the evaluator, the first bound turns
-/// fastest.
-fn find_choice<'s>(
+/// Leaves in the slots the first choice that is wanted. As in the evaluator, the first bound turns fastest.
+pub(super) fn find_choice<'s>(
     machine: &mut Machine<'s>,
     (bounds, sets): (&[Bound], &[&[Value]]),
     slots: &[(ParamId, Slot)],
-    code: Code<'s>,
-    wanted: Value,
+    is_wanted: &mut dyn FnMut(&mut Machine<'s>) -> Option<bool>,
 ) -> Option<bool> {
-    let Some((bound, inner)) = bounds.split_last() else { return Some(code.run(machine).ok()? == wanted) };
+    let Some((bound, inner)) = bounds.split_last() else { return is_wanted(machine) };
     let (inner_slots, own) = slots.split_at(slots.len() - bound.names.len());
     for element in sets[inner.len()] {
         let values = if bound.is_tuple {
@@ -320,7 +324,7 @@ fn find_choice<'s>(
             std::slice::from_ref(element)
         };
         own.iter().zip(values).for_each(|((_, slot), &value)| machine.write(slot.index, value));
-        if find_choice(machine, (inner, sets), inner_slots, code, wanted)? {
+        if find_choice(machine, (inner, sets), inner_slots, is_wanted)? {
             return Some(true);
         }
     }

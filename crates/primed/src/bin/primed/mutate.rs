@@ -5,7 +5,7 @@ use itertools::Itertools;
 use primed::{ExitStatus, Fate, Mutant, Mutation, Report};
 
 use crate::model::ModelArguments;
-use crate::terminal::{refuse, say, show};
+use crate::terminal::{refuse, say, show, tally};
 
 const LONGEST_QUOTE: usize = 80;
 
@@ -13,13 +13,18 @@ const LONGEST_QUOTE: usize = 80;
 pub struct MutateArguments {
     #[command(flatten)]
     model: ModelArguments,
+    /// Give a constant a value, in place of the configuration's
+    #[arg(short = 'c', long, value_name = "NAME=VALUE")]
+    constant: Vec<String>,
     /// The most distinct states of a mutant [default: ten times the spec's, and at least 2000]
     #[arg(long, value_name = "STATES", value_parser = clap::value_parser!(u64).range(1..))]
     budget: Option<u64>,
 }
 
 pub fn run(arguments: &MutateArguments) -> Result<ExitStatus, ExitStatus> {
-    let mutation = primed::mutate(&arguments.model.check()?, arguments.budget).map_err(|report| unfit(&report))?;
+    let mut check = arguments.model.check()?;
+    check.options.amendments.constants.clone_from(&arguments.constant);
+    let mutation = primed::mutate_with(&check, arguments.budget, tally("mutants")).map_err(|report| unfit(&report))?;
     say(&text(&mutation));
     let has = |is_it: fn(&Fate) -> bool| mutation.mutants.iter().any(|mutant| is_it(&mutant.fate));
     if has(|fate| *fate == Fate::Survived) {

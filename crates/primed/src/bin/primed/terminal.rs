@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 use primed::{Counts, Diagnostic, Event, ExitStatus, ModeEvent, Printer, Report, Reporter, Sources};
 
 use crate::tlc_flags::Output;
@@ -25,6 +25,13 @@ pub struct Terminal {
     so_far: Option<Report>,
     /// Whether the reader of standard output has gone away.
     is_closed: bool,
+}
+
+#[derive(serde::Serialize)]
+struct JsonOutput<'r> {
+    #[serde(flatten)]
+    report: &'r Report,
+    printed: Vec<String>,
 }
 
 impl Terminal {
@@ -51,10 +58,9 @@ impl Terminal {
         self.so_far = None;
         self.flush();
         if let Some(printed) = self.printed.as_mut().map(std::mem::take) {
-            let mut json = report.json();
-            json["printed"] = printed.into();
+            let mut out = BufWriter::new(io::stdout().lock());
             // With nowhere to write, the exit status still says it.
-            let _ = writeln!(io::stdout(), "{json}");
+            let _ = serde_json::to_writer(&mut out, &JsonOutput { report, printed }).map(|()| writeln!(out));
         } else if !self.shows_findings {
             // A tool reads both streams, and expects only TLC's messages.
             complain(&report.coverage_text());
@@ -164,6 +170,16 @@ impl Reporter for Terminal {
 pub fn show(diagnostic: &Diagnostic, sources: &Sources) {
     let has_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     complain(&primed::render(diagnostic, sources, has_colour));
+}
+
+/// Counts finished jobs, on a terminal only. The function takes the number of all; dropping it clears the line.
+pub fn tally(jobs: &'static str) -> impl Fn(usize) + Sync {
+    let style = ProgressStyle::with_template("{bar:30} {pos} of {len} {msg}").expect("the template is valid");
+    let bar = ProgressBar::no_length().with_style(style).with_message(jobs).with_finish(ProgressFinish::AndClear);
+    move |all| {
+        bar.set_length(all as u64);
+        bar.inc(1);
+    }
 }
 
 pub fn say(text: &str) {

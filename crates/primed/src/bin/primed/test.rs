@@ -8,7 +8,7 @@ use primed::{ExitStatus, Folders, Options, Suite, TestResult};
 
 use crate::arguments::{Search, Workers};
 use crate::libraries;
-use crate::terminal::{refuse, say};
+use crate::terminal::{refuse, say, tally};
 
 #[derive(Args)]
 pub struct TestArguments {
@@ -36,7 +36,7 @@ pub fn run(arguments: &TestArguments) -> Result<ExitStatus, ExitStatus> {
         options: Options { workers: arguments.workers.0.unwrap_or(defaults.workers), ..defaults },
         time_limit: arguments.time_limit,
     };
-    let results = suite.run().map_err(refuse)?;
+    let results = suite.run_with(tally("models")).map_err(refuse)?;
     results.iter().for_each(|result| say(&text(result)));
     let met = results.iter().filter(|result| result.outcome.is_met()).count();
     say(&format!("\n{met} as expected, {} not.\n", results.len() - met));

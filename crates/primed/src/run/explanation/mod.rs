@@ -1,6 +1,7 @@
 //! Says why a check failed, as a diagnostic. The [`Inspector`] finds the reasons; this puts them into words.
 
 mod deadlock;
+mod inner;
 mod liveness;
 mod wording;
 

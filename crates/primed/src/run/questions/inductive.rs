@@ -32,7 +32,9 @@ pub fn answer(asker: Asker<'_, '_>, text: &str) -> Option<()> {
             let states = counts.distinct;
             let answer =
                 format!("{text} is inductive: it holds initially, and every step from its {states} states keeps it.");
-            asker.yes(answer, None, &counts)
+            plain.inspector.stand_at(Moment::default());
+            let is_vacuous = plain.inspector.moves(&plain.model, 1).is_ok_and(|initial| initial.is_empty());
+            asker.yes(answer, is_vacuous.then(|| "No state satisfies the initial predicate.".into()), &counts)
         }
         Verdict::Complete | Verdict::Incomplete => asker.stopped(watch.interruption, &counts),
         Verdict::Failed(Failure { fault: fault @ Fault::Violation { .. }, trace }) => {

@@ -19,6 +19,7 @@ use super::conclusion::{self, Closing};
 use super::narrator::Narrator;
 use super::watch::{self, Watch};
 use crate::question::{Question, SUBJECT};
+use crate::{Gap, GapKind};
 
 pub fn answer(question: &Question, narrator: &Narrator<'_, '_>) {
     let Some(workspace) = super::workspace(narrator) else { return };
@@ -99,12 +100,20 @@ impl<'s, 'r> Asker<'s, 'r> {
         conclusion::summarise(self.narrator, &self.closing(counts));
     }
 
+    /// A strict run fails on the `caveats`.
     fn yes(self, text: String, caveats: impl IntoIterator<Item = String>, counts: &Counts) -> Option<()> {
         let journal = self.narrator.journal;
         journal.pass().then(|| journal.say(Event::Answer { text }))?;
         let Config { invariants, properties, .. } = self.narrator.config;
         let unchecked = (!invariants.is_empty() || !properties.is_empty())
             .then(|| "The configuration's invariants and properties were not checked.".into());
+        let caveats = Vec::from_iter(caveats);
+        journal.find(
+            caveats
+                .iter()
+                .map(|text| Gap::new(GapKind::QualifiedAnswer, None, text))
+                .filter(|_| self.narrator.options.is_strict),
+        );
         caveats.into_iter().chain(unchecked).for_each(|text| journal.say(Event::Caveat { text }));
         self.summarise(counts);
         Some(())

@@ -1,14 +1,20 @@
 //! Says why the spec refuses a step of a recording: by the variables that differ, or the guards that are false.
 
+use itertools::Itertools;
 use primed_eval::inspect::{Inspector, Moment};
 use primed_report::{ExitStatus, Recording};
 use primed_search::ActionId;
 use primed_syntax::Diagnostic;
+use primed_value::Value;
 
 use super::script::{Cue, place};
-use super::tracking::{Inner, Tracker, misfits};
+use super::tracking::{Inner, Tracker};
 use super::{Asker, refuted};
 use crate::run::explanation::Explainer;
+use crate::run::matching::Matcher;
+
+/// Of the instances of an action, this many are named.
+const MOST_INSTANCES: usize = 6;
 
 pub fn tell<'s>(
     asker: Asker<'s, '_>,
@@ -18,10 +24,12 @@ pub fn tell<'s>(
 ) -> Option<()> {
     let (model, counts, wanted) = (tracker.model, tracker.counts, &cue.entry.state);
     let (place, fitting) = (place(recording, cue.entry), tracker.present().map(|layer| layer.len()));
-    let possible = tracker.step(cue.actions.as_deref(), Inner::of(cue, inspector), None).unwrap_or_default();
-    let differences = possible.iter().map(|(state, &origin)| {
-        (state, origin, misfits(model, &mut tracker.reader, wanted, state).collect::<Vec<_>>())
-    });
+    let inner = Inner::of(cue, asker.narrator.spec, inspector);
+    let possible = tracker.step(cue.actions.as_deref(), inner, None).unwrap_or_default();
+    let mut matcher = Matcher::new(model, wanted);
+    let differences = possible
+        .iter()
+        .map(|(state, &origin)| (state, origin, matcher.misfits(&mut tracker.reader, state).collect::<Vec<_>>()));
     let nearest = differences.min_by_key(|near| near.2.len());
     let steps = tracker.trace_to(nearest.as_ref().map_or(0, |near| near.1.0));
 
@@ -36,7 +44,8 @@ pub fn tell<'s>(
     }
     asker.no(model, refuted(None, reason, ExitStatus::SafetyViolated), &steps, &counts);
 
-    inspector.stand_at(Moment { state: steps.last().map(|step| step.state.clone()), next: None, level: counts.depth });
+    let here = Moment { state: steps.last().map(|step| step.state.clone()), next: None, level: counts.depth };
+    inspector.stand_at(here.clone());
     let blocked = if fitting.is_some() && (nearest.is_none() || cue.actions.is_none()) {
         let enabled: Vec<_> = inspector.moves(model, usize::MAX).into_iter().flatten().map(|it| it.action).collect();
         let all = || (0..model.actions().len() as u32).map(ActionId).collect();
@@ -50,18 +59,31 @@ pub fn tell<'s>(
     if let Some((state, (_, action), differing)) = nearest {
         diagnostic.span = action.map(|action| model.action(action).span);
         lines.push(match action {
-            Some(action) => format!("{} comes closest, but gives other values:", explainer.action(action)),
+            Some(action) => {
+                let name = step_name(&mut explainer, &mut tracker, action, (&here, state));
+                format!("{name} comes closest, but gives other values:")
+            }
             None if fitting.is_some() => "a step that changes nothing comes closest:".into(),
             None => "the closest initial state has other values:".into(),
         });
         for at in differing {
             let (name, value) = (model.variables()[at], explainer.inspector.brief(state[at]));
-            lines.push(format!("- {name} = {value}, where the trace has {}", wanted.text(name)?));
+            let saved = wanted.get(name)?;
+            let advice = if saved.is_null() { "; a model value is logged as its name, in a string" } else { "" };
+            lines.push(format!("- {name} = {value}, where the trace has {saved}{advice}"));
         }
     } else if cue.actions.as_ref().is_some_and(|actions| actions.is_empty()) {
-        lines.push("Next never takes that action with these arguments".into());
+        let name = wanted.action.as_ref().map(|action| &action.name);
+        let namesakes = model.actions().iter().positions(|action| action.name.as_ref() == name);
+        let known = listed(namesakes.map(|id| explainer.action(ActionId(id as u32))));
+        lines.push(format!("Next never takes that action with these arguments; it has {known}"));
     } else if cue.inner.is_some() {
         lines.push("no step from this state takes that action with these arguments".into());
+        let moves = explainer.inspector.moves(model, usize::MAX).unwrap_or_default();
+        let names =
+            moves.iter().filter_map(|it| Some(step_name(&mut explainer, &mut tracker, it.action?, (&here, &it.state))));
+        let possible = listed(names);
+        lines.extend((!possible.is_empty()).then(|| format!("the possible steps are {possible}")));
     }
     if !blocked.is_empty() {
         diagnostic = explainer.blocked(&blocked, diagnostic);
@@ -73,4 +95,23 @@ pub fn tell<'s>(
     );
     asker.narrator.diagnose(diagnostic.with_help(lines.join("\n")));
     None
+}
+
+/// The most exact name of a step. The inspector ends up `here`.
+fn step_name(
+    explainer: &mut Explainer<'_, '_, '_>,
+    tracker: &mut Tracker<'_, '_>,
+    action: ActionId,
+    (here, next): (&Moment, &[Value]),
+) -> String {
+    explainer.inspector.stand_at(Moment { next: Some(next.to_vec()), ..here.clone() });
+    let inner = explainer.inner_action(&mut tracker.reader, action);
+    explainer.inspector.stand_at(here.clone());
+    inner.map_or_else(|| explainer.action(action), |inner| inner.to_string())
+}
+
+fn listed(names: impl Iterator<Item = String>) -> String {
+    let mut names = names.unique();
+    let first = names.by_ref().take(MOST_INSTANCES).join(", ");
+    if names.next().is_some() { format!("{first} and others") } else { first }
 }

@@ -74,7 +74,7 @@ impl Binder<'_, '_, '_> {
         if let Some(name) = entry.declared.iter().find(|name| !variables.contains(&name.as_str())) {
             return Err(unknown("variable", name, variables));
         }
-        if action.filter(|_| is_log).is_none() && !variables.iter().any(|name| entry.state.has(name)) {
+        if action.filter(|_| is_log).is_none() && !variables.iter().any(|name| entry.state.get(name).is_some()) {
             return Err(format!("it has none of the variables {}, and no `action` to take", variables.join(", ")));
         }
         let initial = self.model.initial_label().and_then(|label| label.name.as_deref());
@@ -85,20 +85,29 @@ impl Binder<'_, '_, '_> {
             action => action.filter(|it| self.by_name.contains_key(&it.name)).and_then(|it| self.instances(it).ok()),
         };
         let unsplit = action.filter(|it| actions.is_some() && !self.by_name.contains_key(&it.name));
-        Ok(Cue { entry, is_initial, actions, inner: unsplit.and_then(|it| self.definition(&it.name)) })
+        let inner = unsplit.and_then(|it| self.definition(&it.name));
+        if let Some((action, def)) = unsplit.zip(inner).filter(|_| is_log) {
+            let spec = self.narrator.spec;
+            let parameters: Vec<_> = spec[def].params.iter().map(|&param| spec[param].name.as_str()).collect();
+            fit_parameters(action, &parameters)?;
+        }
+        Ok(Cue { entry, is_initial, actions, inner })
     }
 
     fn instances(&mut self, action: &SavedAction) -> Result<Rc<[ActionId]>, String> {
-        let key = action.to_string();
+        let is_split = self.by_name.contains_key(&action.name);
+        let key = if is_split { action.to_string() } else { action.name.clone() };
         if let Some(known) = self.bound.get(&key) {
             return Ok(known.clone());
         }
         let found: Rc<[_]> = match self.by_name.get(&action.name) {
-            Some(all) if !all.iter().any(|it| action.has_shape_of(&it.1.arguments)) => {
-                let parameters = all[0].1.arguments.iter().map(|argument| &argument.0).join(", ");
-                return Err(format!("`args` does not fit the action `{}({parameters})`", action.name));
+            Some(all) => {
+                let fit = |(_, own): &(_, Action)| {
+                    fit_parameters(action, &own.arguments.iter().map(|it| it.0.as_str()).collect::<Vec<_>>())
+                };
+                all.iter().map(fit).find_or_first(Result::is_ok).transpose()?;
+                all.iter().filter(|it| action.allows(&it.1.arguments)).map(|it| it.0).collect()
             }
-            Some(all) => all.iter().filter(|it| action.allows(&it.1.arguments)).map(|it| it.0).collect(),
             None => self.enclosing(&action.name)?,
         };
         self.bound.insert(key, found.clone());
@@ -122,6 +131,11 @@ impl Binder<'_, '_, '_> {
         }
         Ok(found)
     }
+}
+
+fn fit_parameters(action: &SavedAction, parameters: &[&str]) -> Result<(), String> {
+    let misfit = || format!("`args` does not fit the action `{}({})`", action.name, parameters.join(", "));
+    action.has_shape_of(parameters).then_some(()).ok_or_else(misfit)
 }
 
 fn unknown(kind: &str, name: &str, known: &[&str]) -> String {

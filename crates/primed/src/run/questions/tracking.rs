@@ -7,12 +7,14 @@ use indexmap::IndexMap;
 use primed_eval::inspect::{Inspector, Moment};
 use primed_eval::{self as eval, Model, Worker};
 use primed_report::{ExitStatus, Recording, SavedAction, SavedState};
-use primed_resolve::DefId;
+use primed_resolve::{DefId, Spec};
 use primed_search::{ActionId, Counts, Model as _, Observer, Sink, Stage, Step, Successor, Worker as _};
 use primed_value::Value;
+use rustc_hash::FxHashMap;
 
 use super::script::{Cue, Script};
 use super::{Asker, error_after, refusal};
+use crate::run::matching::Matcher;
 use crate::run::typed;
 
 /// A trace shows no more than the last so many states.
@@ -26,14 +28,19 @@ pub fn answer(asker: Asker<'_, '_>, recording: &Recording) -> Option<()> {
     let script = Script::bind(recording, asker.narrator, (&compiled.model, &compiled.inspector));
     let Script { cues, mut caveats } = match script {
         Ok(script) => script,
-        Err(reason) => return asker.give_up(format!("Cannot replay {reason}."), ExitStatus::Refused),
+        Err(reason) => {
+            return asker.give_up(
+                format!("Cannot replay {reason}{}", if reason.ends_with('?') { "" } else { "." }),
+                ExitStatus::Refused,
+            );
+        }
     };
     let (mut tracker, mut watch) = (Tracker::new(&compiled.model), asker.watch());
     compiled.inspector.mute(&compiled.model);
     // A log that begins with a step may begin in any initial state.
     for cue in (!cues[0].is_initial).then_some(None).into_iter().chain(cues.iter().map(Some)) {
         let actions = cue.and_then(|cue| cue.actions.as_deref()).filter(|_| recording.is_log);
-        let inner = cue.and_then(|cue| Inner::of(cue, &mut compiled.inspector));
+        let inner = cue.and_then(|cue| Inner::of(cue, asker.narrator.spec, &mut compiled.inspector));
         match tracker.step(actions, inner, cue.map(|cue| &cue.entry.state)) {
             Ok(layer) if layer.is_empty() => {
                 let cue: &Cue<'_> = cue.unwrap_or(&cues[0]);
@@ -65,18 +72,28 @@ pub fn answer(asker: Asker<'_, '_>, recording: &Recording) -> Option<()> {
 pub struct Inner<'a, 's> {
     def: DefId,
     logged: &'a SavedAction,
+    spec: &'a Spec,
     inspector: &'a mut Inspector<'s>,
+    /// Whether arguments are the logged ones.
+    verdicts: FxHashMap<Vec<Value>, bool>,
 }
 
 impl<'a, 's> Inner<'a, 's> {
-    pub fn of(cue: &Cue<'a>, inspector: &'a mut Inspector<'s>) -> Option<Self> {
-        Some(Self { def: cue.inner?, logged: cue.entry.state.action.as_ref()?, inspector })
+    pub fn of(cue: &Cue<'a>, spec: &'a Spec, inspector: &'a mut Inspector<'s>) -> Option<Self> {
+        let (def, logged) = (cue.inner?, cue.entry.state.action.as_ref()?);
+        Some(Self { def, logged, spec, inspector, verdicts: FxHashMap::default() })
     }
 
     fn is_taken(&mut self, reader: &mut Worker<'_, 's>, outer: ActionId, step: Moment) -> bool {
-        self.inspector.stand_at(step);
-        let ways = self.inspector.ways_through(outer, self.def);
-        ways.iter().any(|arguments| self.logged.allows(&typed::fields(reader, arguments)))
+        let Self { def, logged, spec, inspector, verdicts } = self;
+        inspector.stand_at(step);
+        inspector.goes_through(outer, *def, |values| {
+            verdicts.get(values).copied().unwrap_or_else(|| {
+                let verdict = logged.allows(&typed::arguments(reader, spec, &spec[*def], values));
+                verdicts.insert(values.to_vec(), verdict);
+                verdict
+            })
+        })
     }
 }
 
@@ -116,7 +133,8 @@ impl<'m, 's> Tracker<'m, 's> {
         wanted: Option<&SavedState>,
     ) -> Result<Layer, (usize, eval::Error)> {
         let Self { model, worker, reader, layers, counts } = self;
-        let mut sieve = Sieve { model, reader, wanted, inner, parent: None, kept: Layer::default(), counts };
+        let matcher = wanted.map(|wanted| Matcher::new(model, wanted));
+        let mut sieve = Sieve { reader, matcher, inner, parent: None, kept: Layer::default(), counts };
         if layers.is_empty() {
             worker.initial_states(&mut sieve).map_err(|error| (0, error))?;
         }
@@ -156,22 +174,9 @@ impl<'m, 's> Tracker<'m, 's> {
     }
 }
 
-/// The variables, by number, whose values the recording rules out.
-pub fn misfits(
-    model: &Model<'_>,
-    reader: &mut Worker<'_, '_>,
-    wanted: &SavedState,
-    state: &[Value],
-) -> impl Iterator<Item = usize> {
-    let names = model.variables();
-    (0..names.len())
-        .filter(move |&at| wanted.has(names[at]) && !wanted.allows(names[at], &typed::value(reader, state[at])))
-}
-
 struct Sieve<'a, 'i, 'm, 's> {
-    model: &'m Model<'s>,
     reader: &'a mut Worker<'m, 's>,
-    wanted: Option<&'a SavedState>,
+    matcher: Option<Matcher<'a>>,
     inner: Option<Inner<'i, 's>>,
     parent: Option<(usize, &'a [Value])>,
     kept: Layer,
@@ -181,7 +186,7 @@ struct Sieve<'a, 'i, 'm, 's> {
 impl Sieve<'_, '_, '_, '_> {
     fn offer(&mut self, action: Option<ActionId>, state: &[Value]) {
         if !self.kept.contains_key(state)
-            && self.wanted.is_none_or(|wanted| misfits(self.model, self.reader, wanted, state).next().is_none())
+            && self.matcher.as_mut().is_none_or(|matcher| matcher.fits(self.reader, state))
             && self.is_by_inner_action(action, state)
         {
             self.kept.insert(state.to_vec(), (self.parent.map_or(0, |parent| parent.0), action));
