@@ -139,7 +139,7 @@ pub fn mutate_with(
     if original.status != ExitStatus::Success {
         return Err(original.into());
     }
-    check.options.workers = 1;
+    (check.options.workers, check.options.storage) = (1, check.options.storage.divided(workers));
     let states = original.counts.distinct;
     let budget = budget.unwrap_or(states.saturating_mul(BUDGET_FACTOR).max(LEAST_BUDGET));
     let trial =

@@ -268,7 +268,7 @@ impl Show<'_, '_, '_, '_> {
         self.exploration.watch.start_from(&expedition.counts());
         let (outcome, shortage) = loop {
             let leg;
-            (expedition, leg) = expedition.advance((model, model), settings, self);
+            (expedition, leg) = expedition.advance(model, model, settings, self);
             let keeper = &mut self.exploration.keeper;
             match leg {
                 Leg::Paused => match keeper.use_pause(workspace, model, expedition) {

@@ -92,16 +92,18 @@ impl Suite {
         let configs: Vec<_> = self.paths.iter().map(|path| configurations(path)).flatten_ok().try_collect()?;
         let count = configs.len();
         let workers = (self.options.workers / count.max(1)).max(1);
+        let storage = self.options.storage.divided(self.options.workers.min(count));
+        let options = Options { workers, storage, ..self.options.clone() };
         let result = |config: PathBuf| {
             let start = Instant::now();
-            let outcome = self.test(&config, workers).unwrap_or_else(TestOutcome::Invalid);
+            let outcome = self.test(&config, &options).unwrap_or_else(TestOutcome::Invalid);
             on_tested(count);
             TestResult { config, outcome, elapsed: start.elapsed() }
         };
         Ok(parallel(self.options.workers, || configs.into_par_iter().with_max_len(1).map(result).collect()))
     }
 
-    fn test(&self, path: &Path, workers: usize) -> Result<TestOutcome, String> {
+    fn test(&self, path: &Path, options: &Options) -> Result<TestOutcome, String> {
         let read = |path: &Path| read(path).map_err(|error| format!("cannot read {}: {error}", path.display()));
         let config = read(path)?;
         let expected = expectation::expectations(&config.text)?;
@@ -115,7 +117,7 @@ impl Suite {
             config: Ok(config),
             modules: Vec::new(),
             folders: Folders([spec.with_file_name("")].into_iter().chain(self.folders.0.clone()).collect()),
-            options: Options { workers, ..self.options.clone() },
+            options: options.clone(),
         };
         let report = check.run_with(&mut Deadline(self.time_limit.and_then(|it| Instant::now().checked_add(it))));
         let misses: Vec<_> =

@@ -21,7 +21,7 @@ use crate::{Audience, Counts, Model, Options, Outcome, Packer, Shares, Shelf, Sh
 /// [saved](Expedition::save), or [made ready](Expedition::leave_model) for a new model of the same spec.
 pub struct Expedition<W> {
     pub(super) findings: Findings<W>,
-    queue: Queue<W>,
+    pub(super) queue: Queue<W>,
     pub(crate) tuning: Tuning,
 }
 
@@ -106,23 +106,22 @@ impl<W: Copy + Eq + Send + Sync> Expedition<W> {
     /// If a worker does, on any thread.
     pub fn advance<M: Model<Word = W>>(
         self,
-        (model, packer): (&M, &dyn Packer<W>),
+        model: &M,
+        packer: &dyn Packer<W>,
         options: &Options,
         audience: &mut dyn Audience<W, M::Error>,
     ) -> (Self, Leg<W, M::Error>) {
-        let Self { findings, mut queue, tuning } = self;
-        let (findings, leg) = Search::run((model, Some(packer)), options, (findings, &mut queue, tuning), audience);
-        (Self { findings, queue, tuning }, leg)
+        Search::run(model, Some(packer), options, self, audience)
     }
 
     /// Without a packer there is no pause.
     pub(crate) fn finish<M: Model<Word = W>>(
-        mut self,
+        self,
         model: &M,
         options: &Options,
         audience: &mut dyn Audience<W, M::Error>,
     ) -> Outcome<W, M::Error> {
-        match Search::run((model, None), options, (self.findings, &mut self.queue, self.tuning), audience).1 {
+        match Search::run(model, None, options, self, audience).1 {
             Leg::Stopped(outcome, _) | Leg::Over(outcome, _) => outcome,
             Leg::Paused => unreachable!("only a search with a packer pauses"),
         }

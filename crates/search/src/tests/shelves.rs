@@ -134,7 +134,7 @@ pub fn travel<M: Model<Word = u32>>(
     let (mut shelf, mut options, mut expedition) = start(Parcels { lifetime, ..Parcels::default() }, &mut rng);
     loop {
         let leg;
-        (expedition, leg) = expedition.advance((model, &Plain), &options, &mut audience);
+        (expedition, leg) = expedition.advance(model, &Plain, &options, &mut audience);
         match leg {
             Leg::Over(outcome, shortage) => return Journey { outcome, shortage, events },
             Leg::Paused if rng.bool() => drop(expedition.save(&Plain).unwrap()),

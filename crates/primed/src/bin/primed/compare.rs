@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use clap::{ArgGroup, Args};
 use itertools::Itertools;
 use primed::{Aspect, Check, ExitStatus, TlcRun};
+use signal_hook::consts::SIGINT;
 
 use crate::model::ModelArguments;
 use crate::terminal::{refuse, say, show};
@@ -61,12 +62,12 @@ fn start(command: &str, check: &Check) -> Result<TlcRun, String> {
     let words = shlex::split(command).ok_or("the command after --tlc has an unclosed quote")?;
     // Ctrl-C reaches TLC too. Outliving it lets the copy of the model be removed.
     let has_ended = Arc::new(AtomicBool::new(false));
-    let may_exit = Arc::clone(&has_ended);
-    let _ = ctrlc::set_handler(move || {
-        if may_exit.swap(true, Ordering::SeqCst) {
-            std::process::exit(ExitStatus::Incomplete.code().into());
-        }
-    });
+    let _ = signal_hook::flag::register_conditional_shutdown(
+        SIGINT,
+        ExitStatus::Incomplete.code().into(),
+        has_ended.clone(),
+    );
+    let _ = signal_hook::flag::register(SIGINT, has_ended.clone());
     let run = TlcRun::start(&words, check).map_err(|error| format!("cannot run `{command}`: {error}"));
     if has_ended.swap(true, Ordering::SeqCst) { Err("TLC was interrupted".into()) } else { run }
 }

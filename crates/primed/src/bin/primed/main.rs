@@ -42,7 +42,11 @@ fn main() -> ExitCode {
 
 /// The first word is the program's name.
 fn run(words: Vec<OsString>) -> ExitStatus {
-    let status = Arguments::read(words).and_then(|arguments| match arguments.command {
+    let arguments = Arguments::read(words);
+    if arguments.as_ref().is_ok_and(|arguments| !matches!(arguments.command, None | Some(Command::Replay(_)))) {
+        stopping::guard_memory();
+    }
+    let status = arguments.and_then(|arguments| match arguments.command {
         Some(Command::Check(arguments)) => check(&arguments),
         Some(Command::Parse(arguments)) => Ok(parse_all(&arguments)),
         Some(Command::Init(arguments)) => init::run(&arguments),

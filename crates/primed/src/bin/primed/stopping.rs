@@ -13,7 +13,7 @@ use primed::{Counts, Diagnostic, Event, ExitStatus, MemoryGauge, Reporter, Sourc
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::allocator;
-use crate::terminal::Terminal;
+use crate::terminal::{Terminal, complain};
 
 const TICK: Duration = Duration::from_millis(20);
 /// A signal ends the run within a second.
@@ -78,6 +78,19 @@ impl Stoppable {
             process::exit(status.code().into());
         }
     }
+}
+
+/// For the commands that have no counts to give.
+pub fn guard_memory() {
+    let _ = thread::Builder::new().spawn(|| {
+        thread::sleep(TICK);
+        let (storage, mut gauge) = (Storage::default(), MemoryGauge::default());
+        while !gauge.is_over(storage.ceiling()) {
+            thread::sleep(5 * TICK);
+        }
+        complain(&format!("Error: {}\n", storage.shortage()));
+        process::exit(ExitStatus::Incomplete.code().into());
+    });
 }
 
 /// Output that nobody reads can block any thread that prints.

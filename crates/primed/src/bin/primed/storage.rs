@@ -60,5 +60,8 @@ pub fn advice(checkpoint: &Path) -> String {
     words.retain(|word| !(word.starts_with('-') && flag(word).starts_with("recover=")));
     words.extend(["-recover".into(), checkpoint.display().to_string()]);
     let command = shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
-    format!("A checkpoint is kept in {}. To go on from it, run:\n  {command}\n", checkpoint.display())
+    format!(
+        "A checkpoint is kept in {}. Remove that folder, or go on from it with:\n  {command}\n",
+        checkpoint.display()
+    )
 }
