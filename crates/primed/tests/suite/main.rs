@@ -3,6 +3,7 @@
 mod cli;
 mod comparison;
 mod diagnostics;
+mod docs;
 mod effects;
 mod examples;
 mod explanations;
