@@ -52,6 +52,10 @@ pub enum Standing {
     /// It differs from the algorithm, and may be meant to: it is old or edited and has no checksum, or the
     /// algorithm is outside the module.
     Different,
+    /// It differs from the algorithm, and nothing tells which of the two was changed.
+    Doubtful,
+    /// It differs from the algorithm as it would if it was made with options that the file does not record.
+    Optioned,
     /// It may differ, and its marker says that this is meant.
     Waived,
 }
@@ -167,9 +171,10 @@ impl<'t> Document<'t> {
             _ if !self.is_in_module() && !fresh.is_some_and(|fresh| self.says_the_same(fresh)) => Standing::Different,
             Some([Some(_), Some(_)]) if is_covered && !has_algorithm_changed => Standing::Current,
             _ if fresh.is_some_and(|fresh| self.says_the_same(fresh)) => Standing::Current,
-            Some([Some(_), Some(_)]) => Standing::Stale,
-            Some(_) => Standing::Waived,
-            None if looks_untouched(self.body_text(), fresh.map_or(self.body_text(), |it| &it.text)) => Standing::Stale,
+            Some([None, _] | [_, None]) => Standing::Waived,
+            _ if fresh.is_some_and(|it| self.may_owe_to_options(it, has_algorithm_changed)) => Standing::Optioned,
+            Some(_) => Standing::Stale,
+            None if fresh.is_some_and(|fresh| looks_untouched(self.body_text(), &fresh.text)) => Standing::Doubtful,
             None => Standing::Different,
         }
     }
@@ -182,6 +187,20 @@ impl<'t> Document<'t> {
             let range = (span.start as usize).checked_sub(start)?..(span.end as usize).checked_sub(start)?;
             fresh.map.origin(&own.counterpart(&range, &other)?)
         })
+    }
+
+    /// Whether the file's translation shows what `-wf`, `-sf`, `-wfNext`, `-nof`, `-noDoneDisjunct` or `-labelRoot` do,
+    /// which a fresh one would undo.
+    fn may_owe_to_options(&self, fresh: &Translation, has_algorithm_changed: bool) -> bool {
+        let counts = |word: &str| [self.body_text(), &fresh.text].map(|text| text.matches(word).count());
+        let lacks = |word: &str| matches!(counts(word), [0, (1..)]);
+        let fairness = ["WF_vars(", "SF_vars("].map(counts);
+        // What the file does record overrides a command line.
+        fresh.options.fairness.is_none()
+            && (fairness.iter().any(|[own, other]| own > other)
+                || self.checksums().is_some() && !has_algorithm_changed && lacks("F_vars("))
+            || lacks("Terminating ==")
+            || !fresh.added_labels.is_empty() && lacks(&fresh.options.label_root)
     }
 
     fn says_the_same(&self, fresh: &Translation) -> bool {

@@ -54,10 +54,10 @@ fn a_change_is_traced_to_the_algorithm_or_the_translation() {
         (KITCHEN.replacen("EXTENDS", "\nEXTENDS", 1), Standing::Current),
         (KITCHEN.replacen("rinses < 2", "rinses < 3", 1), Standing::Stale),
         (BLINK.replacen("= FALSE", "= TRUE", 1), Standing::Stale),
-        (HALVING.replace("termination, ", ""), Standing::Stale),
+        (HALVING.replace("termination, ", ""), Standing::Optioned),
         (edited.replacen("rinses < 2", "rinses < 3", 1), Standing::Edited { has_algorithm_changed: true }),
         (edited, Standing::Edited { has_algorithm_changed: false }),
-        (with_marker(""), Standing::Stale),
+        (with_marker(""), Standing::Doubtful),
         (with_marker("").replace("\\* END", "Mine == TRUE\n\\* END"), Standing::Different),
         (with_marker("(chksum(pcal) \\in STRING /\\ chksum(tla) \\in STRING)"), Standing::Waived),
     ] {

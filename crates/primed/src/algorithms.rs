@@ -17,6 +17,18 @@ pub struct Reading {
     pub checksums: Option<Event>,
     /// About translations that are not current.
     pub notes: Vec<Diagnostic>,
+    /// Whether a translation differs from its algorithm with nothing to tell which of them was changed.
+    pub has_doubt: bool,
+}
+
+/// What to go by where a translation and its algorithm differ.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trust {
+    Translation,
+    /// The algorithm, if the translation is missing or known to be out of date.
+    Evidence,
+    /// Also where there is doubt.
+    Algorithm,
 }
 
 /// Which algorithms are translated in memory, if their translations are not current.
@@ -35,6 +47,7 @@ struct Module {
     text: Arc<str>,
     has_markers: bool,
     is_translated: bool,
+    is_doubtful: bool,
     divergence: [bool; 2],
     diagnostics: Vec<Diagnostic>,
 }
@@ -42,18 +55,19 @@ struct Module {
 struct Translator<'t> {
     loader: &'t mut dyn Loader,
     translate: Translate,
+    trust: Trust,
     modules: Vec<Module>,
 }
 
-/// With `as_it_stands`, nothing is translated.
-pub fn read(sources: &mut Sources, spec: &Source, loader: &mut dyn Loader, as_it_stands: bool) -> Reading {
+pub fn read(sources: &mut Sources, spec: &Source, loader: &mut dyn Loader, trust: Trust) -> Reading {
+    let as_it_stands = trust == Trust::Translation;
     let before = sources.clone();
     let (reading, has_unmarked) =
-        attempt(sources, spec, loader, if as_it_stands { Translate::None } else { Translate::All });
+        attempt(sources, spec, loader, if as_it_stands { Translate::None } else { Translate::All }, trust);
     if has_unmarked && !as_it_stands {
         // A spec that is whole without the algorithm has it only as a comment.
         let mut plain = before;
-        let (other, _) = attempt(&mut plain, spec, loader, Translate::Marked);
+        let (other, _) = attempt(&mut plain, spec, loader, Translate::Marked, trust);
         if other.resolved.as_ref().is_ok_and(|resolved| !resolved.spec.variables.is_empty()) {
             *sources = plain;
             return other;
@@ -63,8 +77,14 @@ pub fn read(sources: &mut Sources, spec: &Source, loader: &mut dyn Loader, as_it
 }
 
 /// Also says whether a module has an algorithm and no markers.
-fn attempt(sources: &mut Sources, spec: &Source, loader: &mut dyn Loader, translate: Translate) -> (Reading, bool) {
-    let mut translator = Translator { loader, translate, modules: Vec::new() };
+fn attempt(
+    sources: &mut Sources,
+    spec: &Source,
+    loader: &mut dyn Loader,
+    translate: Translate,
+    trust: Trust,
+) -> (Reading, bool) {
+    let mut translator = Translator { loader, translate, trust, modules: Vec::new() };
     let root = sources.add(&*spec.name, translator.text(&spec.name, spec.text.clone()));
     let resolved = resolve(sources, root, spec.module_name(), &mut translator);
     let modules = translator.modules;
@@ -79,7 +99,8 @@ fn attempt(sources: &mut Sources, spec: &Source, loader: &mut dyn Loader, transl
     let checksums =
         (!divergent.is_empty()).then(|| Event::ChecksumsDiffer { root: spec.module_name().into(), modules: divergent });
     let resolved = if errors.is_empty() { resolved } else { Err(errors) };
-    (Reading { root, resolved, checksums, notes }, modules.iter().any(|module| !module.has_markers))
+    let has_doubt = trust == Trust::Evidence && modules.iter().any(|module| module.is_doubtful);
+    (Reading { root, resolved, checksums, notes, has_doubt }, modules.iter().any(|module| !module.has_markers))
 }
 
 /// TLC does not look at the checksums of a module that is only instantiated.
@@ -105,7 +126,10 @@ impl Translator<'_> {
         let divergence = document.divergence(fresh.as_ref().ok());
         let may_translate = self.translate == Translate::All || self.translate == Translate::Marked && has_markers;
         let (mut diagnostics, mut translated) = (Vec::new(), None);
-        if may_translate && matches!(standing, Standing::Missing | Standing::Stale) {
+        let is_doubtful = standing == Standing::Doubtful;
+        let is_due =
+            matches!(standing, Standing::Missing | Standing::Stale) || is_doubtful && self.trust == Trust::Algorithm;
+        if may_translate && is_due {
             match fresh.and_then(|fresh| Ok((document.with(&fresh)?, fresh.warnings))) {
                 Ok((text, warnings)) => (translated, diagnostics) = (Some(text), warnings),
                 Err(error) => diagnostics.push(*error),
@@ -115,8 +139,15 @@ impl Translator<'_> {
             diagnostics.extend(note(standing, translated.is_some(), name, document.span()));
         }
         let is_translated = translated.is_some();
-        let module =
-            Module { name: name.into(), text: (*text).into(), has_markers, is_translated, divergence, diagnostics };
+        let module = Module {
+            name: name.into(),
+            text: (*text).into(),
+            has_markers,
+            is_translated,
+            is_doubtful,
+            divergence,
+            diagnostics,
+        };
         self.modules.push(module);
         translated.unwrap_or(text)
     }
@@ -147,9 +178,18 @@ fn note(standing: Standing, is_translated: bool, file: &str, span: Span) -> Opti
             "edited-translation",
             "this algorithm has changed, but its translation was edited by hand, so that is checked as it stands",
         ),
-        Standing::Different => (
+        Standing::Doubtful if is_translated => (
+            "stale-translation",
+            "this algorithm fails a check, and its translation says something else, so it is translated afresh in memory",
+        ),
+        Standing::Different | Standing::Doubtful => (
             "different-translation",
             "the translation is checked as it stands, though this algorithm now translates to something else",
+        ),
+        Standing::Optioned => (
+            "different-translation",
+            "the translation is checked as it stands: this algorithm translates to something else, but it may have \
+             been given options such as `-wf`, which belong in a comment as `PlusCal options (wf)`",
         ),
         Standing::Edited { .. } | Standing::Current | Standing::Waived => return None,
     };

@@ -11,6 +11,7 @@ use primed_syntax::config::Config;
 use primed_syntax::{Diagnostic, Sources, parse_modules};
 
 use crate::advice::{Adviser, without_repeats};
+use crate::algorithms::Trust;
 use crate::{Event, Folders, Report, Reporter, SavedTrace, StoreOptions, TraceFormat};
 
 /// A file's text, and what messages call it.
@@ -162,7 +163,7 @@ pub fn parse(spec: &Source, loader: Option<&mut (dyn Loader + Send)>) -> (Vec<Di
 pub fn starter_config(spec: &Source, loader: &mut (dyn Loader + Send)) -> Result<String, (Vec<Diagnostic>, Sources)> {
     on_large_stack(|| {
         let mut sources = Sources::default();
-        match crate::algorithms::read(&mut sources, spec, loader, false).resolved {
+        match crate::algorithms::read(&mut sources, spec, loader, Trust::Evidence).resolved {
             Ok(it) => Ok(Adviser { spec: &it.spec, sources: &sources, config: &Config::default() }.starter()),
             Err(errors) => Err((without_repeats(&errors), sources)),
         }
@@ -173,7 +174,7 @@ pub fn starter_config(spec: &Source, loader: &mut (dyn Loader + Send)) -> Result
 pub fn parser_events(spec: &Source, loader: &mut (dyn Loader + Send)) -> Vec<Event> {
     on_large_stack(|| {
         let mut sources = Sources::default();
-        let reading = crate::algorithms::read(&mut sources, spec, loader, true);
+        let reading = crate::algorithms::read(&mut sources, spec, loader, Trust::Translation);
         crate::findings::events(&reading.resolved, reading.root, &sources)
             .into_iter()
             .chain(reading.checksums)
@@ -184,10 +185,14 @@ pub fn parser_events(spec: &Source, loader: &mut (dyn Loader + Send)) -> Vec<Eve
 /// Evaluation recurses as deeply as a spec does.
 #[cfg(not(target_family = "wasm"))]
 pub(crate) fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(primed_search::STACK_BYTES).spawn_scoped(scope, work);
-        thread.expect("a thread can be started").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+    let mut work = Some(work);
+    let mut run = || work.take().expect("it runs once")();
+    let outcome = std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(primed_search::STACK_BYTES).spawn_scoped(scope, &mut run);
+        Some(thread.ok()?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    });
+    // Under a tight limit on threads or address space, the stack that there is must do.
+    outcome.unwrap_or_else(run)
 }
 
 /// A browser's worker can start no thread.

@@ -3,6 +3,7 @@
 use primed_report::{Event, Finding, FindingKind, Location};
 use primed_resolve::Resolved;
 use primed_syntax::{Diagnostic, FileId, Severity, Sources, Span, parse_modules};
+use rustc_hash::FxHashMap;
 
 /// SANY gives up on these before it looks at names.
 const LOADING_ERRORS: [&str; 4] = ["module-name", "unreadable-module", "unknown-module", "circular-modules"];
@@ -19,7 +20,9 @@ pub fn is_listed(diagnostic: &Diagnostic, codes: &[u16]) -> bool {
 /// What SANY says as it reads the file `root`.
 pub(crate) fn events(resolved: &Result<Resolved, Vec<Diagnostic>>, root: FileId, sources: &Sources) -> Vec<Event> {
     let parsing = |file| Event::ParsingFile { path: sources.file(file).name.clone() };
-    let found = |diagnostic| Event::Finding(finding(diagnostic, sources));
+    let mut known = FxHashMap::default();
+    let mut parses = |file| *known.entry(file).or_insert_with(|| parse_modules(file, &sources.file(file).text).is_ok());
+    let found = |diagnostic| Event::Finding(finding(diagnostic, &mut parses, sources));
     match resolved {
         Ok(Resolved { spec, warnings, load_order }) => {
             let modules = spec.modules.iter().map(|module| Event::ProcessingModule { name: module.name.clone() });
@@ -30,11 +33,11 @@ pub(crate) fn events(resolved: &Result<Resolved, Vec<Diagnostic>>, root: FileId,
 }
 
 /// A diagnostic without a place is put at the top of the first file that was read.
-fn finding(diagnostic: &Diagnostic, sources: &Sources) -> Finding {
+fn finding(diagnostic: &Diagnostic, mut parses: impl FnMut(FileId) -> bool, sources: &Sources) -> Finding {
     let span = diagnostic.span.unwrap_or_default();
     let kind = match diagnostic.severity {
         Severity::Warning => FindingKind::Warning,
-        _ if LOADING_ERRORS.contains(&diagnostic.code) || !parses(span.file, sources) => FindingKind::Syntax,
+        _ if LOADING_ERRORS.contains(&diagnostic.code) || !parses(span.file) => FindingKind::Syntax,
         _ => FindingKind::Semantic,
     };
     let help = diagnostic.help.as_ref().map_or(String::new(), |help| format!(" ({help})"));
@@ -42,10 +45,6 @@ fn finding(diagnostic: &Diagnostic, sources: &Sources) -> Finding {
     let span = Some(sources.origin(span)).filter(|origin| origin.file != span.file).unwrap_or(span);
     let path = sources.file(span.file).name.clone();
     Finding { kind, path, location: place(span, sources), text: format!("{}{help}", diagnostic.message) }
-}
-
-fn parses(file: FileId, sources: &Sources) -> bool {
-    parse_modules(file, &sources.file(file).text).is_ok()
 }
 
 /// With lines counted from the top of the file, and the module that the file is named after.

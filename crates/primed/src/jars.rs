@@ -1,14 +1,14 @@
 //! Modules inside Java archives.
 
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use primed_resolve::Loader;
+use primed_syntax::MAX_FILE_BYTES;
 use zip::ZipArchive;
 
-/// Bounds what a small archive can unpack to.
-const MOST_BYTES: u64 = 64 << 20;
+use crate::modules::{decode, read_within};
 
 pub struct Jar {
     path: PathBuf,
@@ -24,10 +24,9 @@ impl Jar {
     /// The text of an entry, if there is one of that name.
     pub fn read(&mut self, name: &str) -> Result<Option<String>, String> {
         let Some(index) = self.archive.index_for_name(name) else { return Ok(None) };
-        let mut bytes = Vec::new();
         let entry = self.archive.by_index(index).map_err(std::io::Error::from);
-        match entry.and_then(|entry| entry.take(MOST_BYTES).read_to_end(&mut bytes)) {
-            Ok(_) => Ok(Some(String::from_utf8_lossy(&bytes).into_owned())),
+        match entry.and_then(|entry| read_within(entry, 0, MAX_FILE_BYTES)) {
+            Ok(bytes) => Ok(Some(decode(&bytes).into_owned())),
             Err(error) => Err(format!("cannot read {name} in {}: {error}", self.path.display())),
         }
     }

@@ -1,15 +1,61 @@
 //! Finding and reading users' files.
 
-use std::io;
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use primed_resolve::Loader;
+use primed_syntax::MAX_FILE_BYTES;
 
 use crate::{Jar, Source};
 
-/// Reads a file. Bytes that are not UTF-8 do no harm in a comment, and are reported by the parser elsewhere.
+/// The size of the largest trace, log or file of data that is read.
+const MAX_DATA_BYTES: usize = 1 << 30;
+
+/// Reads a module or a configuration.
 pub fn read(path: &Path) -> io::Result<Source> {
-    Ok(Source { name: path.display().to_string(), text: String::from_utf8_lossy(&std::fs::read(path)?).into_owned() })
+    Ok(Source { name: path.display().to_string(), text: decode(&read_undecoded(path)?).into_owned() })
+}
+
+/// The bytes of a module or a configuration.
+pub fn read_undecoded(path: &Path) -> io::Result<Vec<u8>> {
+    read_file(path, MAX_FILE_BYTES)
+}
+
+/// The bytes of a trace, a log, or a file that a spec reads.
+pub fn read_data(path: &Path) -> io::Result<Vec<u8>> {
+    read_file(path, MAX_DATA_BYTES)
+}
+
+/// Likewise, from a pipe.
+pub fn read_stream(stream: impl Read) -> io::Result<Vec<u8>> {
+    read_within(stream, 0, MAX_DATA_BYTES)
+}
+
+/// UTF-8, unless a byte order mark says otherwise. Stray bytes do no harm in a comment, and are reported by the parser
+/// elsewhere.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+fn read_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    read_within(file, size, limit)
+}
+
+/// A device, a pipe or an archive may hold more than the `size` that it claims.
+pub(crate) fn read_within(reader: impl Read, size: u64, limit: usize) -> io::Result<Vec<u8>> {
+    if size <= limit as u64 {
+        let (mut bytes, mut reader) = (Vec::new(), reader.take(limit as u64));
+        bytes.try_reserve_exact(size as usize)?;
+        reader.read_to_end(&mut bytes)?;
+        if reader.into_inner().read(&mut [0])? == 0 {
+            return Ok(bytes);
+        }
+    }
+    Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than the limit of {} MiB", limit >> 20)))
 }
 
 /// Where to look for `Module.tla`, in turn. A path that names a file is a jar.

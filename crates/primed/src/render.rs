@@ -2,8 +2,12 @@
 
 use std::fmt;
 
-use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, NamedSource, SourceCode};
+use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
 use primed_syntax::{Diagnostic, Severity, Sources, Span};
+
+use crate::excerpt::Excerpt;
+
+const MOST_LABELS: usize = 50;
 
 /// A diagnostic for one file, with those of its places that are in other files after it.
 #[derive(Debug)]
@@ -12,7 +16,7 @@ struct Shown {
     code: Option<&'static str>,
     severity: miette::Severity,
     help: Option<String>,
-    source: Option<NamedSource<std::sync::Arc<str>>>,
+    source: Option<Excerpt>,
     labels: Vec<LabeledSpan>,
     elsewhere: Vec<Shown>,
 }
@@ -20,28 +24,14 @@ struct Shown {
 /// The text of a diagnostic, in colour or not.
 pub fn render(diagnostic: &Diagnostic, sources: &Sources, has_colour: bool) -> String {
     let diagnostic = &diagnostic.relocated(|span| sources.origin(span));
-    let source = |span: Span| NamedSource::new(&sources.file(span.file).name, sources.file(span.file).text.clone());
-    let label = |span: Span, text: Option<&String>| {
-        LabeledSpan::new_with_span(text.cloned(), span.start as usize..span.end as usize)
-    };
-    let primary = |span: Span| LabeledSpan::new_primary_with_span(None, span.start as usize..span.end as usize);
-    let labelled = |span: Span, reason: &String| match diagnostic.span == Some(span) {
-        true => LabeledSpan::new_primary_with_span(Some(reason.clone()), span.start as usize..span.end as usize),
-        false => label(span, Some(reason)),
-    };
+    let related = diagnostic.related.iter().take(MOST_LABELS);
     let (here, elsewhere): (Vec<_>, Vec<_>) =
-        diagnostic.related.iter().partition(|related| Some(related.0.file) == diagnostic.span.map(|span| span.file));
-    let apart = |(span, reason): &(Span, String)| Shown {
-        message: reason.clone(),
-        code: None,
-        severity: miette::Severity::Advice,
-        help: None,
-        source: Some(source(*span)),
-        labels: vec![label(*span, None)],
-        elsewhere: Vec::new(),
-    };
+        related.partition(|related| Some(related.0.file) == diagnostic.span.map(|span| span.file));
+    let unlabelled = diagnostic.span.filter(|span| here.iter().all(|related| related.0 != *span));
+    let labelled = here.iter().map(|(span, reason)| (*span, Some(reason.clone())));
+    let places = unlabelled.map(|span| (span, None)).into_iter().chain(labelled).collect();
+    let apart = |(span, reason): &(Span, String)| Shown::new(reason, vec![(*span, None)], None, sources);
     let shown = Shown {
-        message: diagnostic.message.clone(),
         code: Some(diagnostic.code),
         severity: if diagnostic.severity == Severity::Error {
             miette::Severity::Error
@@ -49,20 +39,30 @@ pub fn render(diagnostic: &Diagnostic, sources: &Sources, has_colour: bool) -> S
             miette::Severity::Warning
         },
         help: diagnostic.help.clone(),
-        source: diagnostic.span.map(source),
-        labels: diagnostic
-            .span
-            .filter(|span| here.iter().all(|related| related.0 != *span))
-            .map(primary)
-            .into_iter()
-            .chain(here.iter().map(|(span, reason)| labelled(*span, reason)))
-            .collect(),
         elsewhere: elsewhere.into_iter().map(apart).collect(),
+        ..Shown::new(&diagnostic.message, places, diagnostic.span, sources)
     };
     let theme = if has_colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     let mut text = String::new();
     let handler = GraphicalReportHandler::new_themed(theme).with_width(110).with_break_words(false);
     handler.render_report(&mut text, &shown).map_or_else(|_| format!("{}\n", shown.message), |()| text)
+}
+
+impl Shown {
+    /// A piece of advice, about places in one file that may each have a label.
+    fn new(message: &str, places: Vec<(Span, Option<String>)>, primary: Option<Span>, sources: &Sources) -> Self {
+        let spans: Vec<_> = places.iter().map(|place| place.0).collect();
+        let source = (!spans.is_empty()).then(|| Excerpt::new(&spans, sources));
+        let label = |(index, (span, text))| {
+            let place = source.as_ref()?.place(index);
+            Some(match Some(span) == primary {
+                true => LabeledSpan::new_primary_with_span(text, place),
+                false => LabeledSpan::new_with_span(text, place),
+            })
+        };
+        let (labels, severity) = (places.into_iter().enumerate().filter_map(label).collect(), miette::Severity::Advice);
+        Self { message: message.into(), code: None, severity, help: None, source, labels, elsewhere: Vec::new() }
+    }
 }
 
 impl fmt::Display for Shown {

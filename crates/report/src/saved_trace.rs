@@ -104,7 +104,8 @@ impl SavedTrace {
 }
 
 pub(crate) fn as_text(bytes: &[u8]) -> Result<&str, String> {
-    if bytes.starts_with(b"\x1f\x8b") {
+    // Only this byte of gzip's mark survives being read as text.
+    if bytes.starts_with(b"\x1f") {
         return Err("it is in TLC's binary encoding; have TLC write it with `-dumpTrace json`".into());
     }
     let text = str::from_utf8(bytes).map_err(|error| format!("it is not UTF-8 from byte {}", error.valid_up_to()))?;
@@ -135,6 +136,9 @@ impl<'t> Document<'t> {
 
     pub fn trace(&self, format: TraceFormat) -> Result<SavedTrace, String> {
         let trace = match format {
+            TraceFormat::Json | TraceFormat::Itf if self.format() == Some(TraceFormat::Tlc) => {
+                return Err("it was saved in the format `tlc`".into());
+            }
             TraceFormat::Json => self.part("counterexample").and_then(TlcTrace::saved),
             TraceFormat::Tlc if self.format() != Some(format) => None,
             TraceFormat::Tlc if self.part("version") == Some(OWN_VERSION) => {
@@ -142,7 +146,9 @@ impl<'t> Document<'t> {
             }
             TraceFormat::Tlc => {
                 let version = self.0.get("version").map_or("none", |part| part.get());
-                return Err(format!("it has version {version}, and not {OWN_VERSION}"));
+                return Err(format!(
+                    "it is `{OWN_FORMAT}` version {version}, and this primed reads version {OWN_VERSION}"
+                ));
             }
             TraceFormat::Itf => self.itf(),
             _ => return Err("only the formats `tlc`, `json` and `itf` can be loaded".into()),

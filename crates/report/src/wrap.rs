@@ -10,6 +10,8 @@ pub const DEFAULT_WIDTH: usize = 80;
 
 /// Deeper values stay on one line, which bounds the recursion.
 const MOST_NESTING: usize = 500;
+/// So do longer ones, which bounds the memory.
+const LONGEST_WRAPPED: usize = 16 << 20;
 /// How far a value is indented below its key.
 const HANGING_INDENT: usize = 4;
 const SUBSET: &str = "SUBSET ";
@@ -31,7 +33,7 @@ const BRACKETS: [Brackets; 4] = [
 
 /// Lays the value out in lines of `width`. Whatever precedes it on its first line is not allowed for.
 pub fn wrap(flat: &str, width: usize) -> Cow<'_, str> {
-    if flat.len() <= width {
+    if flat.len() <= width || flat.len() > LONGEST_WRAPPED {
         return flat.into();
     }
     let mut reader = Reader { rest: flat, columns: 0 };

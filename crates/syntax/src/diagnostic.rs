@@ -52,8 +52,14 @@ impl Diagnostic {
     }
 }
 
+/// Comparing two names takes the product of their lengths.
+const LONGEST_COMPARED: usize = 200;
+
 /// Advice that names the candidate closest to a misspelt name, if one is close enough.
 pub fn did_you_mean<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<String> {
+    if name.len() > LONGEST_COMPARED {
+        return None;
+    }
     let (lowercase, allowed) = (name.to_lowercase(), name.chars().count() / 3);
     let (distance, closest) = candidates
         .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= allowed)

@@ -106,9 +106,17 @@ impl Sources {
     /// The position in its file of the character at a byte offset.
     pub fn position(&self, file: FileId, offset: u32) -> Position {
         let lines = self.lines(file);
-        let line = lines.index_of(offset as usize);
-        let before = &self.file(file).text.as_bytes()[lines.starts[line]..offset as usize];
-        Position { line: line as u32 + 1, column: column_after(1, before) }
+        let (offset, stride) = (offset as usize, offset as usize / COLUMN_STRIDE);
+        let before = &self.file(file).text.as_bytes()[stride * COLUMN_STRIDE..offset];
+        Position { line: lines.index_of(offset) as u32 + 1, column: column_after(lines.columns[stride], before) }
+    }
+
+    /// The bytes of a line, without its ending. `None` if the file has no line of that number.
+    pub fn line(&self, file: FileId, number: u32) -> Option<Range<usize>> {
+        let (starts, text) = (&self.lines(file).starts, &self.file(file).text);
+        let start = *starts.get(number.checked_sub(1)? as usize)?;
+        let end = starts.get(number as usize).map_or(text.len(), |&next| next);
+        Some(start..start + text[start..end].trim_end_matches(['\r', '\n']).len())
     }
 
     fn lines(&self, file: FileId) -> &Lines {
@@ -116,9 +124,13 @@ impl Sources {
     }
 }
 
+/// Columns are kept for offsets this far apart, so that finding one takes no longer on a long line.
+const COLUMN_STRIDE: usize = 256;
+
 #[derive(Clone, Debug)]
 struct Lines {
     starts: Vec<usize>,
+    columns: Vec<u32>,
     later_modules: Vec<Range<usize>>,
 }
 
@@ -131,7 +143,11 @@ impl Lines {
         let may_have_several = text.len() <= crate::MAX_FILE_BYTES && text.matches("MODULE").nth(1).is_some();
         let later_modules =
             if may_have_several { lexer::modules(text).skip(1).map(|module| module.extent).collect() } else { vec![] };
-        Self { starts, later_modules }
+        let mut columns = vec![1];
+        for stride in bytes.chunks(COLUMN_STRIDE) {
+            columns.push(column_after(columns[columns.len() - 1], stride));
+        }
+        Self { starts, columns, later_modules }
     }
 
     fn index_of(&self, offset: usize) -> usize {

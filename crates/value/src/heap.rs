@@ -213,7 +213,9 @@ impl<'s> Heap<'s> {
         self.make(kind, extra, parts)
     }
 
-    pub(crate) fn check_len(len: usize) -> Result<()> {
+    /// Fails if no set or function can have so many elements.
+    #[inline]
+    pub fn check_len(len: usize) -> Result<()> {
         if len > MAX_LEN {
             return Err(Error::new("too-large", format!("a set or function cannot have over {MAX_LEN} elements")));
         }

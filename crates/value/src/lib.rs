@@ -30,7 +30,7 @@ pub use handle::Value;
 pub use heap::Heap;
 pub use members::Members;
 pub use node::{Kind, MAX_LEN, Node, View};
-pub use store::{Store, StoreOptions};
+pub use store::{MAX_TEXT_BYTES, Store, StoreOptions};
 pub use symbolic::{Cursor, Host};
 pub use symmetry::Symmetry;
 

@@ -17,6 +17,9 @@ const FIRST_TABLE_SLOTS: usize = 32;
 const MODEL_RANKS: usize = 1 << 19;
 const STRING_RANKS: usize = 1 << 27;
 
+/// The most bytes in a string. The text of a value is cut short after as many.
+pub const MAX_TEXT_BYTES: usize = 64 << 20;
+
 #[derive(Clone, Copy, Debug)]
 pub struct StoreOptions {
     /// Changes every hash, and nothing else.
@@ -93,7 +96,19 @@ impl Store {
 
     /// A text that is new ranks after all others.
     pub fn string(&self, text: &str) -> Result<Value> {
+        Self::check_text_len(text.len())?;
         self.rank(text, STRING_RANKS).map(Value::string)
+    }
+
+    /// Fails if no string can have so many bytes.
+    pub fn check_text_len(bytes: usize) -> Result<()> {
+        if bytes > MAX_TEXT_BYTES {
+            return Err(Error::new(
+                "too-large",
+                format!("a string cannot be longer than {} MiB", MAX_TEXT_BYTES >> 20),
+            ));
+        }
+        Ok(())
     }
 
     /// A name such as `A_x` has the type `A`.

@@ -30,7 +30,7 @@ impl Write for Bounded {
 
 impl<'s> Heap<'s> {
     pub fn show(&self, value: Value) -> String {
-        self.show_within(value, usize::MAX)
+        self.show_within(value, crate::MAX_TEXT_BYTES)
     }
 
     /// The start of a long value.

@@ -11,6 +11,9 @@ use super::{Compiler, Form};
 use crate::ir::{Bank, Binder, Bound, Kind, NodeId, RoutineId, Step, Var};
 use crate::machine::{Act, Done, Flow, Halt, Machine, Test, proceed};
 
+/// Within one action, shared bodies are compiled for their place this many times, and from then on once for all places.
+const MOST_COPIES: u32 = 10_000;
+
 /// What an action is run for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Target {
@@ -56,6 +59,7 @@ impl<'s> Around<'s> {
 
 impl<'s> Compiler<'_, 's> {
     pub fn action(&mut self, node: NodeId, target: Target) -> Act<'s> {
+        self.copies = 0;
         self.act(node, &Around { target, assigned: vec![false; self.layout.variables], next: None })
     }
 
@@ -238,11 +242,18 @@ impl<'s> Compiler<'_, 's> {
         let mut slots = Vec::new();
         self.live_slots(body, around.target, &mut slots);
         let (routine, next) = (self.program[body].routine, around.next);
-        if routine == self.program[user].routine && (slots.is_empty() || next.is_none() && !self.is_nested) {
+        self.copies += 1;
+        let may_copy = self.copies <= MOST_COPIES;
+        if may_copy && routine == self.program[user].routine && (slots.is_empty() || next.is_none() && !self.is_nested)
+        {
             return self.act(body, around);
         }
         let (slots, frame) = (&*self.arena.alloc_slice_copy(&slots), self.frame(self.program[routine].depth, user));
-        let body = self.nested(|this| this.act(body, &around.then(None)));
+        let body = if may_copy {
+            self.nested(|this| this.act(body, &around.then(None)))
+        } else {
+            self.for_all_users(body, around)
+        };
         self.new_act(move |machine, done| {
             let own = machine.base;
             let mut resume = |machine: &mut Machine<'s>| {
@@ -250,6 +261,17 @@ impl<'s> Compiler<'_, 's> {
             };
             machine.in_frame(machine.frame(frame), |machine| body.run(machine, &mut resume))
         })
+    }
+
+    /// Compiles a shared body once, relying on nothing around it.
+    fn for_all_users(&mut self, body: NodeId, around: &Around<'s>) -> Act<'s> {
+        if let Some(&known) = self.compiled.code.shared_actions.get(&(body, around.target)) {
+            return known;
+        }
+        let assumed = std::mem::take(&mut self.assumed);
+        let act = self.nested(|this| this.act(body, &around.after_anything()));
+        self.assumed = assumed;
+        *self.compiled.code.shared_actions.entry((body, around.target)).or_insert(act)
     }
 
     /// Compiles code whose end is not the end of the whole action.

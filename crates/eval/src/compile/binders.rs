@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use primed_value::{Error, Items, Kind, Value, symbolic};
+use primed_value::{Error, Heap, Items, Kind, MAX_LEN, Value, symbolic};
 use smallvec::SmallVec;
 
 use super::facts::Input;
@@ -13,6 +13,8 @@ use crate::machine::{Closure, Code, Eval, Fault, Machine, Shape, Test};
 
 /// A function or filter over a larger symbolic set stays symbolic until its elements are needed.
 const LARGEST_EAGER: u64 = 1 << 16;
+/// When `{e : x \in S}` has gathered this many elements, it drops the repeats, and fails if too many are left.
+const MOST_UNSORTED: usize = MAX_LEN + MAX_LEN / 4;
 
 /// The bounds of a binder.
 #[derive(Clone, Copy)]
@@ -149,6 +151,7 @@ impl<'s> Range<'s> {
         let mut keep = |machine: &mut Machine<'s>, element| {
             if test.holds(machine)? {
                 kept.push(element);
+                at!(machine, self.site, Heap::check_len(kept.len()));
             }
             Eval::Ok(Continue(()))
         };
@@ -224,6 +227,9 @@ impl<'s> Compiler<'_, 's> {
                 ranges.each(machine, |machine, _| {
                     let element = body.code.run(machine)?;
                     elements.push(at!(machine, site, symbolic::seal(machine, element)));
+                    if elements.len() == MOST_UNSORTED {
+                        at!(machine, site, machine.heap.set(&mut elements));
+                    }
                     Eval::Ok(Continue(()))
                 })?;
                 Ok(at!(machine, site, machine.heap.set(&mut elements)))

@@ -20,7 +20,7 @@ pub enum Input {
     Entry(Var, Key),
     /// A bound name or a parameter.
     Local(Slot),
-    /// Its own inputs are listed too.
+    /// One that keeps its value in a slot. Its own inputs are listed too.
     Lazy(LazyId),
 }
 
@@ -95,8 +95,9 @@ impl Facts {
             self.inputs.iter().copied().take_while(|input| matches!(input, Input::Var(_))).collect();
         let crowded = self.inputs.chunk_by(is_same_variable).filter(|entries| entries.len() > MOST_ENTRIES);
         whole.extend(crowded.filter_map(|entries| entries[0].var().map(Input::Var)));
+        whole.sort_unstable();
         for input in &mut self.inputs {
-            *input = input.var().map(Input::Var).filter(|var| whole.contains(var)).unwrap_or(*input);
+            *input = input.var().map(Input::Var).filter(|var| whole.binary_search(var).is_ok()).unwrap_or(*input);
         }
         self.inputs.sort_unstable();
         self.inputs.dedup();
@@ -194,7 +195,7 @@ impl Analysis {
             }
             Kind::Lazy(lazy) => {
                 *facts = Facts::clone(&self.of(program, program[*lazy].body));
-                facts.inputs.push(Input::Lazy(*lazy));
+                facts.inputs.extend((program[*lazy].uses > 1).then_some(Input::Lazy(*lazy)));
                 facts.cost /= program[*lazy].uses.clamp(1, 4);
                 1
             }

@@ -55,6 +55,7 @@ struct Codes<'s> {
     nodes: FxHashMap<(NodeId, Form), Code<'s>>,
     routines: FxHashMap<(RoutineId, Form), &'s OnceLock<Code<'s>>>,
     action_routines: FxHashMap<(RoutineId, Target), &'s OnceLock<Act<'s>>>,
+    shared_actions: FxHashMap<(NodeId, Target), Act<'s>>,
 }
 
 impl Compiled<'_> {
@@ -76,6 +77,8 @@ pub struct Compiler<'a, 's> {
     enclosing: Option<Rc<Facts>>,
     /// Whether the action being compiled is part of another, which goes on where it ends.
     is_nested: bool,
+    /// How many shared bodies that action has met.
+    copies: u32,
     draft: Option<digest::Draft<'s>>,
     is_in_cell: bool,
     /// Of a symmetry that is being verified.
@@ -105,6 +108,7 @@ impl<'a, 's> Compiler<'a, 's> {
             names,
             enclosing: None,
             is_nested: false,
+            copies: 0,
             draft: None,
             is_in_cell: false,
             members: compiled_members,

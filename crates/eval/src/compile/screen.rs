@@ -15,6 +15,9 @@ use crate::ir::{Bank, Binder, Bound, Kind, NodeId, Pattern, RoutineId, Slot, Var
 use crate::machine::{ACTIONS_PER_WORD, Act, Code, Guard, Machine, Sieve};
 use crate::natives::language;
 
+/// Shared code is taken apart into no more than this, since it can stand for exponentially many.
+const MOST_DISJUNCTS: usize = 10_000;
+
 /// A guard that may cost more is evaluated only where TLC would evaluate it.
 const COSTLIEST_GUARD: u32 = 60;
 
@@ -75,12 +78,16 @@ impl<'s> Compiler<'_, 's> {
     }
 
     fn disjuncts(&self, node: NodeId) -> Vec<NodeId> {
-        match &self.program[node].kind {
-            Kind::Or(all) => all.iter().flat_map(|&disjunct| with_stack(|| self.disjuncts(disjunct))).collect(),
-            Kind::And(all) if all.len() == 1 => self.disjuncts(all[0]),
-            Kind::Shared(body) => self.disjuncts(*body),
-            _ => vec![node],
+        let (mut pending, mut found) = (vec![node], Vec::new());
+        while let Some(node) = pending.pop() {
+            match &self.program[node].kind {
+                Kind::Or(all) => pending.extend(all.iter().rev()),
+                Kind::And(all) if all.len() == 1 => pending.push(all[0]),
+                Kind::Shared(body) if found.len() < MOST_DISJUNCTS => pending.push(*body),
+                _ => found.push(node),
+            }
         }
+        found
     }
 
     /// An action's leading guards with their variables and verdicts, then its code with and without them.

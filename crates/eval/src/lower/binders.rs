@@ -11,6 +11,8 @@ use crate::natives::language;
 const LARGEST_UNROLLED: u64 = 400;
 /// Unrolling stops once the program has this many nodes.
 pub const UNROLLING_BUDGET: usize = 50_000;
+/// A formula is taken apart into no more than this many instances.
+pub const MOST_INSTANCES: usize = 1 << 20;
 
 type Params<'s> = Vec<(ParamId, Binding<'s>)>;
 
@@ -117,7 +119,8 @@ impl<'s> Lowerer<'s> {
     }
 }
 
-/// Every choice of elements, the first bound varying fastest. `None` if an element does not fit its tuple of names.
+/// Every choice of elements, the first bound varying fastest. `None` if an element does not fit its tuple of names,
+/// or there are too many choices.
 pub fn all_bindings<'s>(
     heap: &Heap<'_>,
     bounds: &[resolve::Bound],
@@ -126,6 +129,9 @@ pub fn all_bindings<'s>(
 ) -> Option<Vec<Params<'s>>> {
     let mut choices = vec![Vec::new()];
     for (bound, set) in bounds.iter().zip(sets) {
+        if choices.len().saturating_mul(set.len()) > MOST_INSTANCES {
+            return None;
+        }
         let mut longer = Vec::new();
         for element in *set {
             let values = if bound.is_tuple {

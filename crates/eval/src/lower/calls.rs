@@ -15,6 +15,8 @@ const LARGEST_INLINED: u32 = 20_000;
 const NODE_BUDGET: usize = 400_000;
 /// How many versions of one operator may be open at a time, each for other arguments passed by name.
 const MOST_VERSIONS: usize = 8;
+/// A formula with this many nodes gets no further versions of its operators, of which there can be exponentially many.
+const LARGEST_VERSIONED: usize = 1 << 20;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum SharedKey {
@@ -83,12 +85,7 @@ impl<'s> Lowerer<'s> {
                 this.lower(argument, env, Context { within: None, ..at.in_loop() })
             });
         };
-        let known = scope
-            .lowered
-            .borrow()
-            .iter()
-            .find(|entry| (entry.0, entry.1) == (deferred.id, at.mode))
-            .map(|entry| entry.2);
+        let known = scope.lowered.borrow().get(&(deferred.id, at.mode)).copied();
         let lowered = known.unwrap_or_else(|| {
             let is_passed_in =
                 at.mode.is_passed_in || scope.holds_arguments && scope.context.mode.enabling != at.mode.enabling;
@@ -102,7 +99,7 @@ impl<'s> Lowerer<'s> {
                 scope.lazies.borrow_mut().push(lazy);
                 Lowered::Lazy(lazy)
             };
-            scope.lowered.borrow_mut().push((deferred.id, at.mode, lowered));
+            scope.lowered.borrow_mut().entry((deferred.id, at.mode)).or_insert(lowered);
             lowered
         });
         match lowered {
@@ -280,6 +277,12 @@ impl<'s> Lowerer<'s> {
             });
         }
         let key = RoutineKey { def, mode: at.mode, env: outer.id(), by_name };
+        if self.has_too_many_versions() && !self.routines.contains_key(&key) {
+            let message = format!(
+                "with the operators and actions that it passes as arguments written out, this formula has over {LARGEST_VERSIONED} parts"
+            );
+            return self.add(Kind::Fail(Error::new("formula-too-large", message)), expr, at);
+        }
         let routine = self.routines.get(&key).copied().unwrap_or_else(|| {
             let (routine, name, depth) =
                 (RoutineId(self.program.routines.len() as u32), self.spec[def].name.as_str(), parent.0 + 1);
@@ -324,6 +327,12 @@ impl<'s> Lowerer<'s> {
             routine
         });
         self.add(Kind::Call(routine, passed), expr, at)
+    }
+
+    fn has_too_many_versions(&self) -> bool {
+        let (routines, nodes) = self.before_root;
+        self.program.routines.len() - routines > self.spec.defs.len()
+            && self.program.nodes.len() - nodes > LARGEST_VERSIONED
     }
 
     /// In `f[i \in S] == [j \in T |-> ... f[i][k] ...]`, building the inner function whole would never end.

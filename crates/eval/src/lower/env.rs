@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use primed_resolve::{DeclId, DefId, ExprId, ParamId, Symbol};
 use primed_value::Value;
+use rustc_hash::FxHashMap;
 
 use super::{Context, Mode};
 use crate::ir::{Bank, LazyId, NodeId, RoutineId, Slot};
@@ -28,6 +29,7 @@ struct Link<'s> {
 
 pub enum Entries<'s> {
     Params(Vec<(ParamId, Binding<'s>)>),
+    /// Sorted.
     Let(Vec<(DefId, Deferred<'s>)>),
 }
 
@@ -83,7 +85,7 @@ pub struct Scope<'s> {
     pub context: Context<'s>,
     pub holds_arguments: bool,
     pub lazies: RefCell<Vec<LazyId>>,
-    pub lowered: RefCell<Vec<(u32, Mode, Lowered)>>,
+    pub lowered: RefCell<FxHashMap<(u32, Mode), Lowered>>,
 }
 
 #[derive(Clone, Copy)]
@@ -152,7 +154,7 @@ impl<'s> Env<'s> {
     pub fn local_def(&self, def: DefId) -> Option<(Self, Deferred<'s>)> {
         self.links().find_map(|link| match &link.entries {
             Entries::Let(defs) => {
-                let (_, deferred) = defs.iter().find(|entry| entry.0 == def)?;
+                let (_, deferred) = &defs[defs.binary_search_by_key(&def, |entry| entry.0).ok()?];
                 Some((Self { locals: Some(link.clone()), instance: self.instance.clone() }, deferred.clone()))
             }
             Entries::Params(_) => None,

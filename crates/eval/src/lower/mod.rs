@@ -7,6 +7,7 @@ mod antecedents;
 mod binders;
 mod builtins;
 mod calls;
+mod chains;
 mod env;
 mod fold;
 mod names;
@@ -20,7 +21,7 @@ use primed_value::{Error, Symmetry, Value, with_stack};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use antecedents::Antecedents;
-pub use binders::all_bindings;
+pub use binders::{MOST_INSTANCES, all_bindings};
 pub use env::{Binding, Env};
 pub use names::Target;
 pub use outline::children;
@@ -113,6 +114,8 @@ pub struct Lowerer<'s> {
     shared: FxHashMap<(SharedKey, Mode, RoutineId), NodeId>,
     routines: FxHashMap<RoutineKey, RoutineId>,
     open_routines: Vec<DefId>,
+    /// How many routines and nodes there were before the present root.
+    before_root: (usize, usize),
     /// Parameters that routines turned out to prime, which therefore cannot be passed as values.
     primed_params: FxHashSet<(DefId, usize)>,
     last_id: u32,
@@ -148,6 +151,7 @@ impl<'s> Lowerer<'s> {
             shared: FxHashMap::default(),
             routines: FxHashMap::default(),
             open_routines: Vec::new(),
+            before_root: (0, 0),
             primed_params: FxHashSet::default(),
             last_id: 0,
         }
@@ -185,6 +189,7 @@ impl<'s> Lowerer<'s> {
     ) -> NodeId {
         let within = name.map(|name| &*self.arena.alloc(Use { name, site: None }));
         loop {
+            self.before_root = (self.program.routines.len(), self.program.nodes.len());
             let primed_params = self.primed_params.len();
             let node = lower(self, Context { mode, routine: RoutineId::ROOT, loops: 0, within });
             if self.primed_params.len() == primed_params {
@@ -270,7 +275,8 @@ impl<'s> Lowerer<'s> {
         let names = heap.set(&mut named.iter().map(|field| field.0).collect())?;
         let order = heap.plain_elements(names).filter(|order| order.len() == fields.len());
         let order = order.ok_or_else(|| Error::new("repeated-field", "a field name occurs twice"))?;
-        named.sort_by_cached_key(|field| order.iter().position(|&name| name == field.0));
+        let positions: FxHashMap<_, _> = order.iter().zip(0_u32..).collect();
+        named.sort_by_key(|field| positions[&field.0]);
         let args = [self.constant(names, expr, at)].into_iter().chain(named.iter().map(|field| field.1)).collect();
         Ok(self.native(native, args, expr, at))
     }

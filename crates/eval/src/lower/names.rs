@@ -13,6 +13,8 @@ use crate::natives::Native;
 
 /// Overrides that lead to one another are followed this far.
 const MOST_REDIRECTS: usize = 64;
+/// Of a subscript, this many tuples are taken apart. Through definitions there can be exponentially many.
+const MOST_TUPLES: u32 = 50_000;
 
 pub enum Target<'s> {
     /// Never an operator: that is followed further.
@@ -113,7 +115,10 @@ impl<'s> Lowerer<'s> {
             return Ok(self.add(Kind::Local(slot), expr, at));
         }
         let target = self.target(symbol, env);
-        self.lower_target(target, args, expr, env, at)
+        match self.lower_long_chain(&target, expr, env, at) {
+            Some(node) => Ok(node),
+            None => self.lower_target(target, args, expr, env, at),
+        }
     }
 
     pub(super) fn lower_target(
@@ -161,7 +166,9 @@ impl<'s> Lowerer<'s> {
 
     pub fn enter_let(&mut self, defs: &[DefId], env: &Env<'s>, scope: Option<&Rc<Scope<'s>>>) -> Env<'s> {
         let routine = scope.map_or(RoutineId::ROOT, |scope| scope.context.routine);
-        let entries = defs.iter().map(|&def| (def, Deferred { id: self.new_id(), scope: scope.cloned() })).collect();
+        let mut entries: Vec<_> =
+            defs.iter().map(|&def| (def, Deferred { id: self.new_id(), scope: scope.cloned() })).collect();
+        entries.sort_by_key(|entry| entry.0);
         env.with(self.new_id(), (self.program[routine].depth, routine), Entries::Let(entries))
     }
 
@@ -274,12 +281,25 @@ impl<'s> Lowerer<'s> {
 
     /// The parts of `v` in `UNCHANGED v`: tuples are taken apart, through definitions too.
     pub fn components(&mut self, term: Term<'s>, enabling: Option<Bank>, found: &mut Vec<Term<'s>>) {
+        self.some_components(term, enabling, found, &mut { MOST_TUPLES });
+    }
+
+    fn some_components(
+        &mut self,
+        term: Term<'s>,
+        enabling: Option<Bank>,
+        found: &mut Vec<Term<'s>>,
+        tuples_left: &mut u32,
+    ) {
         let mut inner = term.clone();
         loop {
-            if let Some((Builtin::Tuple, items)) = self.as_builtin(&inner) {
+            if let Some((Builtin::Tuple, items)) = self.as_builtin(&inner)
+                && *tuples_left > 0
+            {
+                *tuples_left -= 1;
                 for &expr in items {
                     primed_value::with_stack(|| {
-                        self.components(Term { expr, env: inner.env.clone() }, enabling, found)
+                        self.some_components(Term { expr, env: inner.env.clone() }, enabling, found, tuples_left)
                     });
                 }
                 return;

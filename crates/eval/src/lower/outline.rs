@@ -125,6 +125,9 @@ impl<'s> Lowerer<'s> {
     /// The level, counting that of the arguments that it mentions.
     pub fn level(&mut self, expr: ExprId, env: &Env<'s>) -> Level {
         let mut level = self.outline(expr).level;
+        if level == Level::Temporal {
+            return level;
+        }
         for symbol in self.mentions(expr) {
             let binding = match symbol {
                 Symbol::Param(param) => env.param(param),

@@ -26,6 +26,10 @@ use crate::{Error, ErrorKind, Shortcuts};
 
 /// Calls may nest this deep: five times the deepest recursion that is promised to work.
 const MOST_CALLS: u32 = 250_000;
+const CALLS_PER_CHECK: u32 = 256;
+/// A recursion whose arguments grow fills memory long before it is too deep. This is as the store counts, which adds
+/// half to the values for their index.
+const MOST_BYTES_PER_RECURSION: u64 = 12 << 30;
 /// An error names this many of the definitions that led to it.
 const LONGEST_CHAIN: usize = 40;
 /// The code of an error that stands for the machine's own [`Failure`], while it passes through the value crate.
@@ -105,6 +109,8 @@ pub struct Machine<'s> {
     pub base: usize,
     top: usize,
     depth: u32,
+    /// What the store held when the running recursion was first checked.
+    bytes_before_recursion: usize,
     /// Beside each slot of a parameter that is not evaluated yet: its code, and the frame to run it in.
     thunks: Vec<Option<(&'s Code<'s>, usize)>>,
     pub memos: Vec<Memo>,
@@ -144,6 +150,7 @@ impl<'s> Machine<'s> {
             base: 0,
             top: layout.reserved_slots() as usize,
             depth: 0,
+            bytes_before_recursion: 0,
             thunks: Vec::new(),
             memos: Vec::new(),
             memo_budget: memo::BUDGET_WORDS,
@@ -290,8 +297,8 @@ impl<'s> Machine<'s> {
         (name, site): (&str, &'s Site<'s>),
         run: impl FnOnce(&mut Self, usize) -> Result<T, E>,
     ) -> Result<T, E> {
-        if self.depth == MOST_CALLS {
-            return Err(self.too_deep(name, site).into());
+        if self.depth % CALLS_PER_CHECK == MOST_CALLS % CALLS_PER_CHECK {
+            self.check_recursion(name, site)?;
         }
         let base = self.top;
         self.top += size as usize;
@@ -306,9 +313,21 @@ impl<'s> Machine<'s> {
     }
 
     #[cold]
-    fn too_deep(&mut self, name: &str, site: &'s Site<'s>) -> Fault {
-        let message = format!("the recursion of `{name}` is over {MOST_CALLS} calls deep, and may never end");
-        self.fail(primed_value::Error::new("endless-recursion", message), site)
+    fn check_recursion(&mut self, name: &str, site: &'s Site<'s>) -> Result<(), Fault> {
+        let (store, depth) = (self.heap.store(), self.depth);
+        if depth < CALLS_PER_CHECK {
+            self.bytes_before_recursion = store.bytes_used();
+        }
+        let most_bytes = MOST_BYTES_PER_RECURSION.min(store.most_bytes() as u64);
+        let excess = if depth == MOST_CALLS {
+            format!("is over {MOST_CALLS} calls deep")
+        } else if store.bytes_used().saturating_sub(self.bytes_before_recursion) as u64 > most_bytes {
+            format!("has built over {} MiB of values in {depth} nested calls", (most_bytes >> 20) * 2 / 3)
+        } else {
+            return Ok(());
+        };
+        let message = format!("the recursion of `{name}` {excess}, and may never end");
+        Err(self.fail(primed_value::Error::new("endless-recursion", message), site))
     }
 
     /// Leaves a parameter to be evaluated, in the running frame, when it is first read.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::builder::Builder;
 use super::formulas::Part;
 use crate::ir::{NodeId, RoutineId};
-use crate::lower::{Binding, Env, Mode, Target, Term, all_bindings};
+use crate::lower::{Binding, Env, MOST_INSTANCES, Mode, Target, Term, all_bindings};
 
 /// Instances of one action share their code if they would otherwise have more nodes than this.
 const LARGEST_SPECIALISED: u64 = 30_000;
@@ -67,6 +67,7 @@ impl<'s> Builder<'s> {
         let (spec, env) = (self.spec, &action.term.env);
         let part = |expr, env| Action { term: Term { expr, env }, location: expr, ..action };
         let parts = match &spec[action.term.expr].kind {
+            _ if actions.len() >= MOST_INSTANCES => Vec::new(),
             ExprKind::Let(defs, body) => vec![part(*body, self.lowerer.enter_let(defs, env, None))],
             ExprKind::Bounded(Binder::Exists, bounds, body) => {
                 let envs = self.bindings(bounds, env, Binding::Generic).unwrap_or_default();

@@ -12,7 +12,7 @@ use super::inspect::Subjects;
 use super::{CONSTANTS, Options, Workspace};
 use crate::compile::{Compiled, Compiler};
 use crate::ir::{NodeId, RoutineId};
-use crate::lower::{Binding, Env, Lowerer, Mode, Target, Term, children};
+use crate::lower::{Binding, Env, Lowerer, MOST_INSTANCES, Mode, Target, Term, children};
 use crate::machine::{Layout, Machine, Runtime};
 use crate::meanings::{Meaning, Meanings, lookup};
 use crate::{Error, Listener, Warning};
@@ -24,6 +24,8 @@ pub struct Builder<'s> {
     pub compiled: Compiled<'s>,
     pub names: &'s [&'s str],
     pub(super) subjects: Subjects<'s>,
+    /// How many parts the specification and the properties have come to so far.
+    parts: usize,
 }
 
 /// What a name in the configuration file turns out to be.
@@ -50,7 +52,7 @@ impl<'s> Builder<'s> {
         machine.situation.move_to(0, CONSTANTS);
         let names = arena.alloc_slice_fill_iter(variables.iter().map(|&decl| spec[decl].name.as_str()));
         let lowerer = Lowerer::new(spec, meanings, &variables, machine, arena);
-        Ok(Self { spec, arena, lowerer, compiled: Compiled::default(), names, subjects: Subjects::default() })
+        Ok(Self { spec, arena, lowerer, compiled: Compiled::default(), names, subjects: Subjects::default(), parts: 0 })
     }
 
     pub fn compiler(&mut self) -> Compiler<'_, 's> {
@@ -80,6 +82,18 @@ impl<'s> Builder<'s> {
         let (code, frame) = (compile(&mut self.compiler()), self.root_frame());
         self.lowerer.machine.reserve(frame, &self.compiled.needs);
         code
+    }
+
+    /// Counts parts of the specification or a property. Through definitions there can be exponentially many.
+    pub fn count_parts(&mut self, count: usize, term: &Term<'s>) -> Result<(), Error> {
+        self.parts += count;
+        if self.parts > MOST_INSTANCES {
+            let message = format!(
+                "with their definitions and quantifiers written out, the temporal formulas have over {MOST_INSTANCES} parts"
+            );
+            return Err(Error::configuration("formula-too-large", self.span(term), message));
+        }
+        Ok(())
     }
 
     pub fn warn(&self, warning: Warning) {

@@ -169,6 +169,7 @@ impl<'s> Builder<'s> {
     /// Goes into a LET, an INSTANCE, an argument or a definition.
     fn step(&mut self, conjunct: &Conjunct<'s>) -> Result<Step<'s>, Error> {
         let (term, mut entered) = (&conjunct.part.term, None);
+        self.count_parts(1, term)?;
         if let ExprKind::Apply(symbol, _) = &self.spec[term.expr].kind {
             match self.lowerer.target(*symbol, &term.env) {
                 Target::Bound(Binding::Value(Value::TRUE)) | Target::Builtin(Builtin::True) => return Ok(Step::True),
@@ -247,7 +248,7 @@ impl<'s> Builder<'s> {
         if parts.iter().any(|part| matches!(self.spec[part.expr].kind, ExprKind::Int(_) | ExprKind::String(_))) {
             return self.warn(Warning::SubscriptUnknown);
         }
-        let listed = self.variables_among(subscript);
+        let listed = rustc_hash::FxHashSet::from_iter(self.variables_among(subscript));
         for &variable in self.spec.variables.iter().filter(|variable| !listed.contains(&Some(**variable))) {
             self.warn(Warning::SubscriptMisses(self.spec[variable].name.clone()));
         }

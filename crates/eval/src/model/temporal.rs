@@ -104,6 +104,7 @@ impl<'a, 's> Translator<'a, 's> {
     }
 
     fn formula(&mut self, term: &Term<'s>) -> Result<Formula, Error> {
+        self.builder.count_parts(1, term)?;
         let level = self.builder.lowerer.level(term.expr, &term.env);
         if level < Level::Temporal {
             return self.atom(term, level);
@@ -136,7 +137,11 @@ impl<'a, 's> Translator<'a, 's> {
             }
             (_, Some((Builtin::WhilePlus, _))) => Err(self.refusal(term, "a formula with `-+->`")),
             (_, Some((builtin, args))) => {
-                let parts = args.iter().map(|&arg| part(self, arg)).collect::<Result<_, _>>()?;
+                let parts: Vec<_> = args.iter().map(|&arg| part(self, arg)).collect::<Result<_, _>>()?;
+                if builtin == Builtin::Equiv {
+                    // Each side is written out twice.
+                    self.builder.count_parts(parts.iter().map(size).sum(), term)?;
+                }
                 connect(builtin, parts).ok_or_else(|| self.refusal(term, "this operator on temporal formulas"))
             }
             (ExprKind::Unbounded(Binder::TemporalExists | Binder::TemporalForall, ..), _) => {
@@ -231,15 +236,20 @@ fn connect(builtin: Builtin, parts: Vec<Formula>) -> Option<Formula> {
     })
 }
 
+fn parts(formula: &Formula) -> &[Formula] {
+    match formula {
+        Not(only) | Always(only) | Eventually(only) => std::slice::from_ref(only),
+        And(all) | Or(all) => all,
+        Formula::Const(_) | Formula::State(_) | Formula::Step(_) => &[],
+    }
+}
+
+fn size(formula: &Formula) -> usize {
+    1 + with_stack(|| parts(formula).iter().map(size).sum::<usize>())
+}
+
 /// Whether each step atom is under `[]<>` or `<>[]`, as TLC requires.
 fn has_steps_only_in_limits(formula: &Formula) -> bool {
-    fn parts(formula: &Formula) -> &[Formula] {
-        match formula {
-            Not(only) | Always(only) | Eventually(only) => std::slice::from_ref(only),
-            And(all) | Or(all) => all,
-            Formula::Const(_) | Formula::State(_) | Formula::Step(_) => &[],
-        }
-    }
     /// `under` says which of `<>` and `[]` have been passed.
     fn check(formula: &Formula, is_negated: bool, under: [bool; 2]) -> bool {
         let all = |is_negated, mut under: [bool; 2], passed: Option<bool>| {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use primed_value::{Heap, Items, Result, Value, View, symbolic, with_stack};
+use primed_value::{Heap, Items, Result, Store, Value, View, symbolic, with_stack};
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 use super::effects::without_bom;
@@ -72,6 +72,7 @@ fn quoted(text: &str) -> String {
 }
 
 fn write(machine: &mut Machine<'_>, value: Value, out: &mut String) -> Result<()> {
+    Store::check_text_len(out.len())?;
     let value = symbolic::settle(machine, value)?;
     match machine.heap.view(value) {
         View::Bool(truth) => *out += &truth.to_string(),

@@ -50,9 +50,10 @@ impl<'a> Adviser<'a> {
             }
         }
         let parts = self.reach(operands, |_| true);
+        let variables: FxHashSet<_> = self.spec.variables.iter().collect();
         let is_opaque = |&part: &ExprId| match self.spec[part].kind {
             ExprKind::Apply(Symbol::Param(_), _) | ExprKind::Instance { .. } => true,
-            ExprKind::Apply(Symbol::Decl(decl), _) => !self.spec.variables.contains(&decl),
+            ExprKind::Apply(Symbol::Decl(decl), _) => !variables.contains(&decl),
             ExprKind::Apply(Symbol::Def(def), _) => self.is_overridden(&self.spec[def].name),
             _ => false,
         };

@@ -3,7 +3,7 @@
 use primed_eval::{ActionLabel, Implication, Model, Occasion};
 use primed_resolve::{Builtin, DefId, ExprId, ExprKind, Level};
 use primed_search::ActionId;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Adviser;
 use crate::{Gap, GapKind};
@@ -61,8 +61,10 @@ impl Adviser<'_> {
             ran.contains(&expr)
                 || self.spec[expr].level == Level::Action && self.used_definition(expr).is_some_and(is_replaced)
         };
-        let is_idle = |def: DefId| {
-            !used.contains(&self.spec[def].body) && !self.parts(self.spec[def].body).into_iter().any(may_run)
+        let mut known = FxHashMap::default();
+        let mut is_idle = |def: DefId| {
+            let body = self.spec[def].body;
+            *known.entry(def).or_insert_with(|| !used.contains(&body) && !self.parts(body).into_iter().any(may_run))
         };
         let gap = |action: &ActionLabel| {
             let (span, message) = match action.def.map(|def| (def, &self.spec[def].name)) {

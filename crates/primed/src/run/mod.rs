@@ -2,6 +2,7 @@
 
 mod conclusion;
 mod coverage;
+mod doubt;
 mod dump;
 mod explanation;
 mod exploration;
@@ -41,7 +42,7 @@ use self::journal::{Journal, timestamp};
 use self::keeper::Keeper;
 use self::narrator::Narrator;
 use crate::advice::{Adviser, without_repeats};
-use crate::algorithms::{self, Reading};
+use crate::algorithms::{self, Reading, Trust};
 use crate::modules::Modules;
 use crate::{Check, Report, Reporter, Source, Strategy, findings};
 
@@ -50,7 +51,9 @@ pub fn run(check: &Check, reporter: &mut dyn Reporter) -> Report {
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
     journal.say(Event::Banner { version: env!("CARGO_PKG_VERSION").into() });
     journal.say(exploration::announcement(&check.options, cores));
-    if let Some((resolved, config)) = read(check, &mut sources, &journal) {
+    if let Some((resolved, config)) =
+        read_in_doubt(check, &mut sources, &journal, || doubt::algorithm_fails(check, &journal))
+    {
         verify(check, &resolved.spec, config, &sources, &journal);
     }
     trace_files::write(check, &journal);
@@ -95,11 +98,26 @@ fn examine(check: &Check, spec: &Spec, mut config: Config, sources: &Sources, jo
 
 /// Parses the spec and the configuration, and reports what is wrong with either.
 fn read(check: &Check, sources: &mut Sources, journal: &Journal<'_>) -> Option<(Resolved, Config)> {
+    read_in_doubt(check, sources, journal, || false)
+}
+
+/// Likewise. `trusts_algorithm` is asked if nothing tells whether an algorithm or its translation was changed.
+fn read_in_doubt(
+    check: &Check,
+    sources: &mut Sources,
+    journal: &Journal<'_>,
+    trusts_algorithm: impl FnOnce() -> bool,
+) -> Option<(Resolved, Config)> {
     let spec = Source { name: check.spec.name.clone(), text: check.options.amendments.spec_text(&check.spec) };
     let mut modules = Modules::new(&check.modules, &check.folders);
     journal.say(Event::ParsingStarted);
-    let Reading { root, resolved, checksums, notes } =
-        algorithms::read(sources, &spec, &mut modules, check.options.as_tlc);
+    let (before, trust) = (sources.clone(), if check.options.as_tlc { Trust::Translation } else { Trust::Evidence });
+    let mut reading = algorithms::read(sources, &spec, &mut modules, trust);
+    if reading.has_doubt && trusts_algorithm() {
+        *sources = before;
+        reading = algorithms::read(sources, &spec, &mut modules, Trust::Algorithm);
+    }
+    let Reading { root, resolved, checksums, notes, .. } = reading;
     check.options.amendments.set_origins(&check.spec, root, sources);
     let resolved = resolved.and_then(|resolved| {
         let escalated = resolved.warnings.iter().filter(|it| findings::is_listed(it, &check.options.escalated));
@@ -186,7 +204,7 @@ fn explore(
     if exploration.is_on_first_model()
         && let Err(assumption) = model.check_assumptions()
     {
-        narrator.assumption(&assumption);
+        explanation::Explainer { narrator, model: &model, inspector: &mut inspector }.assumption(&assumption);
         return Break(());
     }
     if journal.is_halted() {

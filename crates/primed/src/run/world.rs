@@ -11,7 +11,7 @@ use crate::Strategy;
 
 impl World for Narrator<'_, '_> {
     fn read(&self, file: &str) -> std::io::Result<Vec<u8>> {
-        std::fs::read(file)
+        crate::read_data(file.as_ref())
     }
 
     fn write(&self, file: &str, bytes: &[u8], mode: WriteMode) -> Result<(), WorldError> {

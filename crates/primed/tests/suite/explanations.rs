@@ -172,3 +172,12 @@ Spec == Init /\\ [][Put(5) \\/ Get]_<<r, q>> /\\ WF_q(Put(5) \\/ Get)
 Live == <>(q = <<>>)";
     assert_snapshot!(run(&model(body, "SPECIFICATION Spec PROPERTY Live")).report.behaviour.compact());
 }
+
+#[test]
+fn a_false_assumption_is_explained() {
+    let body = "CONSTANT N\nFits(n) == n * n < 10\nASSUME N > 0 /\\ \\A n \\in 1..N : Fits(n)";
+    let outcome = run(&model(body, "CONSTANT N = 5"));
+    let explanation = outcome.explanation().expect("there is one");
+    assert_eq!((outcome.report.status.code(), &*explanation.message), (10, "this assumption is false"));
+    assert_eq!(explanation.help.as_deref(), Some("in Fits, for n = 4, `n * n < 10` is false\n  n * n = 16"));
+}

@@ -105,3 +105,40 @@ fn the_launcher_serves_pcal_trans() {
     assert!(bad.stdout.contains("line 6, column 14"));
     assert!(java(&project, "pcal.trans -nocfg Counter.tla").stdout.contains("--algorithm not found"));
 }
+
+#[test]
+fn without_checksums_a_violation_is_found_on_whichever_side_was_edited() {
+    let project = with_algorithm(Project::new());
+    edit(&project, "Solvent ==", "\\* BEGIN TRANSLATION\n\\* END TRANSLATION\nSolvent ==");
+    project.run("translate Spend");
+    edit(&project, "' = money - 3", "' = money - 8");
+    let output = project.run("Spend");
+    assert!(output.status == 12 && output.stderr.contains("different-translation"), "{output:?}");
+
+    edit(&project, "' = money - 8", "' = money - 1");
+    let (harmless, as_tlc) = (project.run("Spend"), project.run("--as-tlc Spend"));
+    assert_eq!((harmless.status, harmless.stdout), (0, as_tlc.stdout));
+
+    edit(&project, ":= money - 3", ":= money - 8");
+    let output = project.run("Spend");
+    assert!(output.status == 12 && output.stderr.contains("stale-translation"), "{output:?}");
+}
+
+#[test]
+fn a_translation_keeps_the_options_that_it_was_made_with() {
+    for (options, keyword, process, status) in [
+        ("wf", "algorithm", "process", 0),
+        ("sf", "fair algorithm", "process", 0),
+        ("nof", "fair algorithm", "process", 13),
+        ("noDoneDisjunct", "fair algorithm", "fair process", 11),
+    ] {
+        let project = Project::new();
+        let algorithm = format!("(* --{keyword} a {{ {process} (P \\in 1..2) {{ Go: skip }} }} *)");
+        project.write("A.tla", module("A", &algorithm));
+        project.write("A.cfg", "SPECIFICATION Spec PROPERTY Termination");
+        project.run(&format!("translate --options {options} A"));
+        let output = project.run("A");
+        assert_eq!((output.status, project.run("--as-tlc A").status), (status, status), "{options}");
+        assert!(output.stderr.contains("different-translation"), "{options}: {output:?}");
+    }
+}

@@ -41,3 +41,17 @@ fn endless_recursion_names_the_operator() {
         assert_eq!(outcome.report.status.code(), 75);
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn endless_recursion_that_fills_memory_names_the_operator() {
+    let project = crate::cli::Project::new();
+    let body =
+        "RECURSIVE Grow(_)\nGrow(s) == IF Len(s) < 0 THEN s ELSE Grow(s \\o <<1, 2, 3, 4>>)\nASSUME Grow(<<>>) = <<>>";
+    project.write("A.tla", crate::harness::module("A", body));
+    project.write("A.cfg", "");
+    let mut limited = std::process::Command::new("sh");
+    limited.args(["-c", "ulimit -v 2000000 && exec \"$0\" A", env!("CARGO_BIN_EXE_primed")]).current_dir(&project.0);
+    let output = crate::cli::output(&mut limited);
+    assert!(output.stderr.contains("the recursion of `Grow` has built over"), "{output:?}");
+}

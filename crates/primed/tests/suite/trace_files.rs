@@ -32,9 +32,6 @@ fn a_replay_checks_only_the_trace_and_says_where_the_spec_leaves_it() {
     project.write("Ring.tla", read(&project, "Ring.tla").replace("% 3", "% 2"));
     let fixed = project.run("-config Safe -loadTrace tlc t Ring");
     assert!(fixed.status == 152 && fixed.stdout.contains("no step from state 2"), "{fixed:?}");
-
-    project.write("t", read(&project, "t").replace("\"version\":1", "\"version\":2"));
-    assert!(project.run("-loadTrace tlc t Ring").stderr.contains("version 2"));
 }
 
 #[test]
@@ -70,4 +67,55 @@ fn a_pass_writes_no_trace() {
     let project = ring();
     assert_eq!(project.run("-dumpTrace json t Ring").status, 0);
     assert!(!project.0.path().join("t").exists());
+}
+
+/// The files in `traces` stand for those that users have kept. A new version of a format gets a new file.
+#[test]
+fn kept_traces_are_still_written_and_still_load() {
+    let project = ring();
+    for (format, kept) in [
+        ("tlc", include_str!("traces/lasso.v1.json")),
+        ("json", include_str!("traces/lasso.tlc.json")),
+        ("itf", include_str!("traces/lasso.itf.json")),
+    ] {
+        project.run(&format!("-config Live -dumpTrace {format} new Ring"));
+        assert_eq!(read(&project, "new"), kept, "{format}");
+        project.write("kept", kept);
+        assert_eq!(project.run(&format!("-config Live -loadTrace {format} kept Ring")).status, 13, "{format}");
+        assert_eq!(project.run("replay kept Ring").status, 0, "{format}");
+    }
+    project.write("kept", include_str!("traces/turns.jsonl"));
+    assert_eq!(project.run("replay kept Ring").status, 0);
+}
+
+#[test]
+fn the_formats_that_are_only_written_stay_as_they_are() {
+    let project = ring();
+    let written = ["dot", "tla", "tlcplain", "tlcTESpec", "tlcaction"].map(|format| {
+        project.run(&format!("-config Safe -dumpTrace {format} Saved Ring"));
+        format!("# {format}\n{}", read(&project, "Saved"))
+    });
+    insta::assert_snapshot!(written.join("\n"));
+}
+
+#[test]
+fn a_later_version_is_refused_by_name() {
+    let project = ring();
+    project.write("later", include_str!("traces/lasso.v1.json").replace("\"version\":1", "\"version\":2"));
+    for command in ["-loadTrace tlc later Ring", "replay later Ring"] {
+        let output = project.run(command);
+        assert!(output.status == 1 && output.stderr.contains("later: it is `primed-trace` version 2"), "{output:?}");
+    }
+}
+
+#[test]
+fn deeply_nested_sets_are_compared_with_a_log() {
+    let project = ring();
+    let body = "VARIABLE x\nRECURSIVE Nest(_)\nNest(n) == IF n = 0 THEN <<1, 2>> ELSE {Nest(n - 1)}";
+    project.write("Deep.tla", crate::harness::module("Deep", &format!("{body}\nInit == x = Nest(38)\nNext == x' = x")));
+    project.write("Deep.cfg", "INIT Init NEXT Next");
+    for (pair, status) in [("1, 2", 0), ("2, 1", 1)] {
+        project.write("log", format!("{{\"x\": {}{pair}{}}}", "[".repeat(39), "]".repeat(39)));
+        assert_eq!(project.run("replay log Deep").status.min(1), status);
+    }
 }

@@ -3,6 +3,7 @@
 //! A string may stand for a model value, a sequence for a set, and a record for any function, by the texts of its keys.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::ptr;
 
 use crate::Value;
 
@@ -47,6 +48,10 @@ fn in_any_order<T>(own: &[T], saved: &[T], fits: impl Fn(&T, &T) -> bool, outlin
         return false;
     }
     let agreed = own.iter().zip(saved).take_while(|(own, saved)| fits(own, saved)).count();
+    // Comparing a pair twice would take time exponential in the nesting.
+    let missed = own.get(agreed).zip(saved.get(agreed));
+    let fits =
+        |own: &T, saved: &T| !missed.is_some_and(|it| ptr::eq(it.0, own) && ptr::eq(it.1, saved)) && fits(own, saved);
     let [own, saved] = [own, saved].map(|items| {
         let mut outlined: Vec<_> = items[agreed..].iter().map(|item| (outline(item), item)).collect();
         outlined.sort_unstable_by_key(|item| item.0);
@@ -56,7 +61,7 @@ fn in_any_order<T>(own: &[T], saved: &[T], fits: impl Fn(&T, &T) -> bool, outlin
     in_order(&own, &saved, alike)
         && own.chunk_by(alike).zip(saved.chunk_by(alike)).all(|(own, saved)| {
             own.iter().all(|own| saved.iter().any(|saved| fits(own.1, saved.1)))
-                && saved.iter().all(|saved| own.iter().any(|own| fits(own.1, saved.1)))
+                && (own.len() == 1 || saved.iter().all(|saved| own.iter().any(|own| fits(own.1, saved.1))))
         })
 }
 

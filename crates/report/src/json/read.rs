@@ -48,7 +48,9 @@ impl<'de> Visitor<'de> for Reader {
     }
 
     fn visit_f64<E: Error>(self, number: f64) -> Result<Value, E> {
-        Ok(Value::Text(format!("{number:?}")))
+        // Many languages write a whole number as `2.0`.
+        let is_whole = f64::from(number as i32) == number;
+        Ok(if is_whole { Value::Int(number as i64) } else { Value::Text(format!("{number:?}")) })
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Value, E> {

@@ -10,6 +10,9 @@ use super::scope::{Binding, Meaning};
 use crate::notes::{Instantiation, Statement};
 use crate::{DeclId, DefId, ExprId, ExprKind, ModuleId, ParamId, Symbol, counted, did_you_mean};
 
+const MOST_INSTANTIATED: usize = 500_000;
+pub(super) const TOO_MANY_INSTANCES: &str = "too-many-instances";
+
 impl Resolver<'_> {
     /// `I(p) == INSTANCE M`, which makes an `I!Op` for each `Op` of M.
     pub(super) fn named_instance(
@@ -24,7 +27,7 @@ impl Resolver<'_> {
             this.instantiation(instance, params, *span)
         });
         let Some(instantiation) = instantiation else { return };
-        for export in self.exports(instantiation.module) {
+        for export in self.exports(&instantiation) {
             let qualified = format!("{}!{}", name.text, export.name);
             let mut instantiate = |def| self.instantiate(def, &qualified, &instantiation, true, made);
             let meaning = match export.meaning {
@@ -45,7 +48,7 @@ impl Resolver<'_> {
         let span = if is_local { self.with_local_keyword(instance.span) } else { instance.span };
         let Some(instantiation) = self.instantiation(instance, Vec::new(), span) else { return };
         let has_parameters = !self.is_parameter_free(instantiation.module);
-        for export in self.exports(instantiation.module) {
+        for export in self.exports(&instantiation) {
             let (def, meaning): (_, fn(DefId) -> Meaning) = match export.meaning {
                 Meaning::Operator(def) => (def, Meaning::Operator),
                 Meaning::Fact(def) => (def, Meaning::Fact),
@@ -74,8 +77,16 @@ impl Resolver<'_> {
         Span { start: before.trim_end().strip_suffix("LOCAL").map_or(span.start, |it| it.len() as u32), ..span }
     }
 
-    fn exports(&self, module: ModuleId) -> Vec<Binding> {
-        self.contexts[&module].bindings.iter().filter(|binding| !binding.is_local).cloned().collect()
+    /// Nothing once there are too many, as there soon are if each of several modules instantiates the next twice.
+    fn exports(&mut self, by: &Instantiation) -> Vec<Binding> {
+        let bindings = &self.contexts[&by.module].bindings;
+        self.instantiated += bindings.len();
+        if self.instantiated <= MOST_INSTANTIATED {
+            return bindings.iter().filter(|binding| !binding.is_local).cloned().collect();
+        }
+        let message = format!("with this INSTANCE, over {MOST_INSTANTIATED} definitions have been instantiated");
+        self.report(Diagnostic::error(TOO_MANY_INSTANCES, by.span, message));
+        Vec::new()
     }
 
     fn instantiate(&mut self, def: DefId, name: &str, by: &Instantiation, substitutes: bool, made: &mut Made) -> DefId {

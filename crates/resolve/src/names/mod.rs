@@ -60,6 +60,8 @@ struct Resolver<'a> {
     label_frame: Option<LabelFrame>,
     labels: FxHashMap<DefId, Rc<Labels>>,
     sequent: SequentState,
+    /// How many definitions all the INSTANCE statements so far have gone through.
+    instantiated: usize,
 }
 
 pub(crate) fn resolve_names(loaded: &Loaded, sources: &Sources) -> (Spec, Notes, Vec<Diagnostic>) {
@@ -70,7 +72,11 @@ pub(crate) fn resolve_names(loaded: &Loaded, sources: &Sources) -> (Spec, Notes,
         resolver.top_level_modules.insert(&file.parsed.module.name.text, module);
         resolver.spec.root = module;
     }
-    let Resolver { mut spec, notes, diagnostics, strings, contexts, .. } = resolver;
+    let Resolver { mut spec, notes, mut diagnostics, strings, contexts, .. } = resolver;
+    if let Some(refusal) = diagnostics.iter().position(|it| it.code == instances::TOO_MANY_INSTANCES) {
+        // The later errors are about what was left out.
+        diagnostics.truncate(refusal + 1);
+    }
     spec.string_order = strings.into_texts();
     spec.variables = variable_order(contexts[&spec.root].bindings.iter().map(|binding| match binding.meaning {
         Meaning::Variable(variable) => (&*binding.name, Some(variable)),
@@ -122,6 +128,7 @@ impl<'a> Resolver<'a> {
             label_frame: None,
             labels: FxHashMap::default(),
             sequent: SequentState::default(),
+            instantiated: 0,
         }
     }
 

@@ -214,9 +214,10 @@ pub fn size_bound(heap: &Heap<'_>, set: Value) -> Option<u64> {
         Kind::Minus => part(0),
         Kind::Filter => size_bound(heap, node.extra()),
         Kind::Union => match heap.node_of(Kind::Set, node.items[0]) {
-            Some(members) => {
-                members.items.iter().try_fold(0u64, |sum, &member| Some(sum.saturating_add(size_bound(heap, member)?)))
-            }
+            Some(members) => members
+                .items
+                .iter()
+                .try_fold(0u64, |sum, &member| Some(sum.saturating_add(with_stack(|| size_bound(heap, member))?))),
             None => heap
                 .node_of(Kind::Powerset, node.items[0])
                 .map_or(part(0).map(|_| u64::MAX), |all| size_bound(heap, all.items[0])),

@@ -27,13 +27,15 @@ pub use self::reasons::Reason;
 use super::actions::Action;
 use super::builder::Builder;
 use super::{Model, Options, Worker, Workspace};
-use crate::ir::Bank;
+use crate::ir::{Bank, NodeId};
 use crate::lower::{Env, Mode, Term};
 use crate::natives::text_of;
 use crate::{Error, Listener, Shortcuts};
 
 /// One explanation looks at no more than this many expressions, and is less exact from there on.
 const MOST_QUESTIONS: u32 = 1000;
+/// A large expression counts as one more for each so many nodes.
+const NODES_PER_QUESTION: usize = 1000;
 /// A larger set is not listed just to be shown.
 const LARGEST_LISTED: u64 = 1000;
 
@@ -224,8 +226,16 @@ impl<'s> Inspector<'s> {
     /// An explanation does without what cannot be evaluated.
     fn ask(&mut self, term: &Term<'s>) -> Option<Value> {
         self.spend()?;
-        let node = self.builder.lowerer.lower_root(term, None, self.mode);
+        let node = self.lower(term);
         self.builder.run(node).ok()
+    }
+
+    fn lower(&mut self, term: &Term<'s>) -> NodeId {
+        let before = self.builder.lowerer.program.nodes.len();
+        let node = self.builder.lowerer.lower_root(term, None, self.mode);
+        let extra = (self.builder.lowerer.program.nodes.len() - before) / NODES_PER_QUESTION;
+        self.questions_left = self.questions_left.saturating_sub(extra as u32);
+        node
     }
 
     fn truth(&mut self, term: &Term<'s>) -> Option<bool> {

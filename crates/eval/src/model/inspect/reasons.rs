@@ -193,7 +193,7 @@ impl<'s> Inspector<'s> {
     fn witness(&mut self, term: &Term<'s>, bounds: &[Bound], body: ExprId, so_far: Reason) -> Option<Branch<'s>> {
         let sets = self.sets(term, bounds)?;
         let (env, slots) = self.with_slots(term, bounds);
-        let node = self.builder.lowerer.lower_root(&Term { expr: body, env }, None, self.mode);
+        let node = self.lower(&Term { expr: body, env });
         let code = self.builder.prepare(|compiler| compiler.value(node));
         let machine = &mut self.builder.lowerer.machine;
         let mut is_witness = |machine: &mut _| Some(code.run(machine).ok()? == Value::bool(so_far.holds));

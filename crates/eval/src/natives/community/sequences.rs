@@ -1,7 +1,7 @@
 //! SequencesExt.
 
 use itertools::Itertools;
-use primed_value::{Error, Items, MAX_LEN, Result, Value, symbolic};
+use primed_value::{Error, Heap, Items, MAX_LEN, Result, Value, symbolic};
 
 use super::functions::fold_values;
 use super::subsequences::{is_prefix, longest_common_prefix, position, replace};
@@ -151,6 +151,7 @@ fn flatten(machine: &mut Machine<'_>, parts: Value) -> Result<Value> {
             let mut items = Items::new();
             for &part in parts {
                 items.extend_from_slice(sequence(machine, part)?.items);
+                Heap::check_len(items.len())?;
             }
             machine.heap.tuple(&items)
         }

@@ -1,6 +1,6 @@
 //! Finding one sequence or string in another.
 
-use primed_value::{Error, Items, Result, Value, symbolic};
+use primed_value::{Error, Heap, Items, Result, Store, Value, symbolic};
 
 use crate::machine::Machine;
 use crate::natives::sequence;
@@ -65,7 +65,9 @@ pub(super) fn replace(machine: &mut Machine<'_>, s: Value, old: Value, new: Valu
     if s.is_string() {
         let heap = &machine.heap;
         let (text, old, new) = (heap.expect_string(s)?, heap.expect_string(old)?, heap.expect_string(new)?);
-        return heap.store().string(&text.replacen(&*old, &new, most.min(text.chars().count().max(1))));
+        let most = text.matches(&*old).take(most.min(text.chars().count().max(1))).count();
+        Store::check_text_len(most.saturating_mul(new.len()))?;
+        return heap.store().string(&text.replacen(&*old, &new, most));
     }
     let (mut rest, old) = (sequence(machine, s)?.items, sequence(machine, old)?.items);
     let mut result = Items::new();
@@ -74,6 +76,7 @@ pub(super) fn replace(machine: &mut Machine<'_>, s: Value, old: Value, new: Valu
         let is_match = starts_with(machine, rest, old)?;
         if is_match {
             result.extend_from_slice(sequence(machine, new)?.items);
+            Heap::check_len(result.len())?;
             (rest, left) = (&rest[old.len()..], left - 1);
         }
         if let Some((&item, after)) = rest.split_first().filter(|_| !is_match || old.is_empty()) {

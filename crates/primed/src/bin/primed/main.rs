@@ -10,6 +10,7 @@ mod java;
 mod model;
 mod modes;
 mod mutate;
+mod original;
 mod questions;
 mod reach;
 mod repl;

@@ -1,6 +1,6 @@
 //! The flags and the command that ask a question in place of the configuration's checks.
 
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -44,7 +44,8 @@ impl Questions {
     /// The other options must be set by now.
     pub fn apply(&self, options: &mut Options) -> Result<(), String> {
         let replay = self.replay.as_ref().map(|path| {
-            let read = read(path).map_err(|error| error.to_string()).and_then(|bytes| Recording::read(&bytes));
+            let read = read(path).map_err(|error| error.to_string());
+            let read = read.and_then(|bytes| Recording::read(primed::decode(&bytes).as_bytes()));
             read.map_err(|reason| format!("cannot replay {}: {reason}", path.display()))
         });
         options.amendments.question = (replay.transpose()?.map(|recording| Question::Replay(recording.into())))
@@ -66,9 +67,5 @@ impl Questions {
 }
 
 fn read(path: &Path) -> io::Result<Vec<u8>> {
-    if path != "-" {
-        return std::fs::read(path);
-    }
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+    if path == "-" { primed::read_stream(io::stdin()) } else { primed::read_data(path) }
 }

@@ -59,8 +59,9 @@ impl Terminal {
         self.flush();
         if let Some(printed) = self.printed.as_mut().map(std::mem::take) {
             let mut out = BufWriter::new(io::stdout().lock());
+            let written = serde_json::to_writer(&mut out, &JsonOutput { report, printed }).map_err(io::Error::from);
             // With nowhere to write, the exit status still says it.
-            let _ = serde_json::to_writer(&mut out, &JsonOutput { report, printed }).map(|()| writeln!(out));
+            let _ = self::printed(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()));
         } else if !self.shows_findings {
             // A tool reads both streams, and expects only TLC's messages.
             complain(&report.coverage_text());
@@ -82,8 +83,16 @@ impl Terminal {
         self.progress.take().inspect(|bar| bar.finish_and_clear());
     }
 
+    fn write(&mut self, write: impl FnOnce(&mut Printer<BufWriter<Stdout>>) -> io::Result<()>) {
+        if !self.is_closed {
+            let result = write(&mut self.printer);
+            self.is_closed = result.is_err();
+            let _ = printed(result);
+        }
+    }
+
     fn flush(&mut self) {
-        self.is_closed |= self.printer.flush().is_err();
+        self.write(Printer::flush);
         if let Some(Err(error)) = self.user_file.as_mut().map(Printer::flush) {
             complain(&format!("Warning: the -userFile cannot be written: {error}\n"));
             self.user_file = None;
@@ -114,7 +123,7 @@ impl Reporter for Terminal {
             (Event::Print { .. }, Some(file), _) => drop(file.print(event)),
             (Event::Print { values }, _, Some(printed)) => printed.push(values.join("  ")),
             (_, _, Some(_)) => {}
-            _ => self.is_closed |= self.printer.print(event).is_err(),
+            _ => self.write(|printer| printer.print(event)),
         }
         // What comes before a stretch of work must be seen during it.
         if matches!(
@@ -184,7 +193,15 @@ pub fn tally(jobs: &'static str) -> impl Fn(usize) + Sync {
 
 pub fn say(text: &str) {
     // With nowhere to write, the exit status still gives the outcome.
-    let _ = io::stdout().write_all(text.as_bytes());
+    let _ = printed(io::stdout().write_all(text.as_bytes()));
+}
+
+/// Tells of a failure to write to standard output, unless its reader has merely had enough.
+pub fn printed(result: io::Result<()>) -> Result<(), ExitStatus> {
+    match result {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(refuse(format!("cannot print: {error}"))),
+        _ => Ok(()),
+    }
 }
 
 pub fn complain(text: &str) {

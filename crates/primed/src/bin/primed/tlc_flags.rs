@@ -102,7 +102,8 @@ impl Bounds {
         if let [format, path] = &*self.load_trace {
             let load = || {
                 let format: TraceFormat = format.to_string_lossy().parse()?;
-                SavedTrace::read(format, &std::fs::read(path).map_err(|error| error.to_string())?)
+                let bytes = primed::read_data(path.as_ref()).map_err(|error| error.to_string())?;
+                SavedTrace::read(format, primed::decode(&bytes).as_bytes())
             };
             options.replay = Some(load().map_err(|why| format!("cannot load the trace {}: {why}", path.display()))?);
         }

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use primed::{Diagnostic, ExitStatus, Sources};
 use primed_pluscal::{Document, Options, Translation};
 
-use crate::terminal::{complain, refuse, show};
+use crate::original::Original;
+use crate::terminal::{complain, printed, refuse, show};
 use crate::with_extension;
 
 pub const NO_ALGORITHM: &str = "no-algorithm";
@@ -33,12 +34,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitStatus, ExitStatus> {
     let mut options = Options::default();
     options.read(arguments.options.split(',').flat_map(str::split_whitespace)).map_err(refuse)?;
     let path = with_extension(&arguments.file, "tla");
-    let text = read(&path).map_err(|reason| {
+    let original = Original::read(&path).map_err(|reason| {
         complain(&format!("Error: {reason}\n"));
         ExitStatus::SpecInvalid
     })?;
     let mut sources = Sources::default();
-    let (translated, translation) = translate(&mut sources, &path, &text, &options).map_err(|error| {
+    let (translated, translation) = translate(&mut sources, &path, &original.text, &options).map_err(|error| {
         show(&error, &sources);
         ExitStatus::SpecInvalid
     })?;
@@ -46,19 +47,15 @@ pub fn run(arguments: &Arguments) -> Result<ExitStatus, ExitStatus> {
     if translation.options.reports_labels {
         translation.added_labels.iter().for_each(|it| complain(&format!("Added {} at {}\n", it.name, it.place)));
     }
+    let translated = original.edited(&translated);
     if arguments.stdout {
-        io::stdout().write_all(translated.as_bytes()).map_err(|error| refuse(format!("cannot print: {error}")))?;
-    } else if translated != text && arguments.check {
+        printed(io::stdout().write_all(&translated))?;
+    } else if translated != original.bytes && arguments.check {
         return Err(refuse(format!("the translation is not current; run `primed translate {}`", path.display())));
-    } else if translated != text {
+    } else if translated != original.bytes {
         replace(&path, &translated).map_err(refuse)?;
     }
     Ok(ExitStatus::Success)
-}
-
-/// Refuses what is not UTF-8, which could not be written back unharmed.
-pub fn read(path: &Path) -> Result<String, String> {
-    fs::read_to_string(path).map_err(|error| format!("cannot read {}: {error}", path.display()))
 }
 
 /// Gives the whole new text of the module.
@@ -77,7 +74,7 @@ pub fn translate(
 }
 
 /// A reader sees all of the old text or all of the new. A symbolic link stays one.
-pub fn replace(path: &Path, text: &str) -> Result<(), String> {
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), String> {
     let write = || {
         let target = fs::canonicalize(path)?;
         let permissions = fs::metadata(&target)?.permissions();
@@ -85,7 +82,7 @@ pub fn replace(path: &Path, text: &str) -> Result<(), String> {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
         let mut new = tempfile::NamedTempFile::new_in(target.with_file_name(""))?;
-        new.write_all(text.as_bytes())?;
+        new.write_all(bytes)?;
         new.as_file().set_permissions(permissions)?;
         new.as_file().sync_all()?;
         new.persist(&target).map(drop).map_err(io::Error::from)

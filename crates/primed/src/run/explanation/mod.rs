@@ -6,7 +6,7 @@ mod liveness;
 mod wording;
 
 use primed_eval::inspect::{Inspector, Moment, Subject};
-use primed_eval::{self as eval, CheckName, Model};
+use primed_eval::{self as eval, Assumption, CheckName, Model};
 use primed_search::{CheckId, Fault, Stage, Step};
 use primed_syntax::Diagnostic;
 use primed_value::Value;
@@ -43,8 +43,22 @@ impl Explainer<'_, '_, '_> {
 
     /// Of a check that is false where the inspector stands.
     pub fn violation(&mut self, check: CheckId, place: &str) -> Option<Diagnostic> {
-        let reasons = self.inspector.why_false(Subject::Check(check));
-        let message = format!("{} is false {place}", self.check_name(check));
+        self.falsehood(Subject::Check(check), format!("{} is false {place}", self.check_name(check)))
+    }
+
+    /// Reports an assumption that does not hold, and why.
+    pub fn assumption(&mut self, assumption: &Assumption) {
+        self.narrator.assumption(assumption);
+        if assumption.error.is_none() {
+            self.inspector.mute(self.model);
+            self.inspector.stand_at(Moment::default());
+            let explanation = self.falsehood(Subject::Expression(assumption.expr), "this assumption is false".into());
+            explanation.into_iter().for_each(|explanation| self.narrator.diagnose(explanation));
+        }
+    }
+
+    fn falsehood(&mut self, subject: Subject, message: String) -> Option<Diagnostic> {
+        let reasons = self.inspector.why_false(subject);
         let mut diagnostic = Diagnostic::error("violated", reasons.first()?.span, message);
         let mut lines = Vec::new();
         if reasons.len() > 1 {

@@ -64,8 +64,10 @@ impl<'s, 'r> Asker<'s, 'r> {
 
     /// The first model of a question.
     fn compile(self, config: &Config) -> Option<Compiled<'s>> {
-        let compiled = self.compile_for(config, self.narrator)?;
-        compiled.model.check_assumptions().inspect_err(|assumption| self.narrator.assumption(assumption)).ok()?;
+        let mut compiled = self.compile_for(config, self.narrator)?;
+        let Compiled { model, inspector } = &mut compiled;
+        let mut explainer = super::explanation::Explainer { narrator: self.narrator, model, inspector };
+        model.check_assumptions().inspect_err(|assumption| explainer.assumption(assumption)).ok()?;
         (!self.narrator.journal.is_halted()).then_some(compiled)
     }
 

@@ -8,7 +8,8 @@ use primed::{Diagnostic, Sources};
 use primed_pluscal::{Options, Translation};
 
 use super::Invocation;
-use crate::translate::{NO_ALGORITHM, read, replace, translate};
+use crate::original::Original;
+use crate::translate::{NO_ALGORITHM, replace, translate};
 use crate::with_extension;
 
 const FAILURE: u8 = 255;
@@ -32,16 +33,16 @@ fn translate_file(invocation: &Invocation) -> Result<(), String> {
     let flags: Vec<_> = flags.iter().map(|flag| flag.to_string_lossy()).collect();
     options.read(flags.iter().map(|flag| &**flag)).map_err(|reason| format!("Command-line error: {reason}"))?;
     let (path, mut sources) = (with_extension(Path::new(file), "tla"), Sources::default());
-    let text = read(&path)?;
+    let original = Original::read(&path)?;
     let (translated, translation) =
-        translate(&mut sources, &path, &text, &options).map_err(|error| located(&error, &sources))?;
+        translate(&mut sources, &path, &original.text, &options).map_err(|error| located(&error, &sources))?;
     translation.warnings.iter().for_each(|warning| say(&format!("Warning: {}", warning.message)));
     report_labels(&translation);
     say("Parsing completed.\nTranslation completed.");
     if translation.options.keeps_old {
-        write(&path.with_extension("old"), &text)?;
+        write(&path.with_extension("old"), &original.bytes)?;
     }
-    replace(&path, &translated)?;
+    replace(&path, &original.edited(&translated))?;
     say(&format!("New file {} written.", path.display()));
     if translation.options.writes_config { write_config(&path.with_extension("cfg"), &translation) } else { Ok(()) }
 }
@@ -67,7 +68,8 @@ fn report_labels(Translation { added_labels, options, .. }: &Translation) {
 }
 
 fn write_config(path: &Path, translation: &Translation) -> Result<(), String> {
-    let old = if path.exists() { read(path)? } else { String::new() };
+    let original = if path.exists() { Original::read(path)? } else { Original::default() };
+    let old = original.text.trim_start_matches('\u{feff}');
     let kept = old.find(OWN_LINES_END).map_or_else(|| format!("{OWN_LINES_END}\n{old}"), |at| old[at..].into());
     let has_spec = kept.lines().any(|line| line.split("\\*").next().is_some_and(|it| it.contains("SPECIFICATION")));
     let own = [
@@ -76,11 +78,11 @@ fn write_config(path: &Path, translation: &Translation) -> Result<(), String> {
         (translation.has_default_value, "CONSTANT defaultInitValue = defaultInitValue\n"),
     ];
     let text = own.iter().filter(|line| line.0).map(|line| line.1).chain([&*kept]).collect::<String>();
-    if path.exists() { replace(path, &text) } else { write(path, &text) }?;
+    if path.exists() { replace(path, &original.edited(&text)) } else { write(path, text.as_bytes()) }?;
     say(&format!("New file {} written.", path.display()));
     Ok(())
 }
 
-fn write(path: &Path, text: &str) -> Result<(), String> {
-    fs::write(path, text).map_err(|error| format!("cannot write {}: {error}", path.display()))
+fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    fs::write(path, bytes).map_err(|error| format!("cannot write {}: {error}", path.display()))
 }
