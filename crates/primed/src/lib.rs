@@ -70,6 +70,7 @@ pub use primed_value::StoreOptions;
 pub use question::Question;
 pub use render::render;
 pub use report::{Report, Reporter, Step, Transition};
+pub use run::explorer::{Explorer, page_file};
 pub use run::session::{Input, Reply, Session};
 pub use storage::{MemoryGauge, Storage, WorkFolder, memory_limit};
 pub use testing::{Expectation, Suite, TestOutcome, TestResult, junit};

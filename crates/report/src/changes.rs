@@ -1,5 +1,6 @@
 //! A trace as what each step changed, down to the field.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use crate::{Action, Behaviour, Fields, Value};
@@ -36,12 +37,34 @@ fn compare(path: &str, old: &Value, new: &Value, lines: &mut Vec<String>) {
         }
         (Value::Set(old), Value::Set(new)) => {
             for (verb, from, other) in [("loses", old, new), ("gains", new, old)] {
-                let other: std::collections::BTreeSet<_> = other.iter().collect();
+                let other: BTreeSet<_> = other.iter().collect();
                 let only: Vec<_> = from.iter().filter(|element| !other.contains(element)).cloned().collect();
                 lines.extend((!only.is_empty()).then(|| format!("{path} {verb} {}", Value::Set(only))));
             }
         }
+        _ if let (Some(old), Some(new)) = (entries(old), entries(new)) => compare_domains(path, old, new, lines),
         _ => lines.push(format!("{path}: {old} → {new}")),
+    }
+}
+
+/// Of a function, which is written as a sequence if it is empty.
+fn entries(value: &Value) -> Option<&[(Value, Value)]> {
+    match value {
+        Value::Function(pairs) => Some(pairs),
+        Value::Sequence(items) if items.is_empty() => Some(&[]),
+        _ => None,
+    }
+}
+
+/// Functions whose keys differ, such as two bags of messages.
+fn compare_domains(path: &str, old: &[(Value, Value)], new: &[(Value, Value)], lines: &mut Vec<String>) {
+    let [before, after] = [old, new].map(|pairs| pairs.iter().map(|(key, it)| (key, it)).collect::<BTreeMap<_, _>>());
+    for (verb, from, other) in [("loses", old, &after), ("gains", new, &before)] {
+        let only: Vec<_> = from.iter().filter(|pair| !other.contains_key(&pair.0)).cloned().collect();
+        lines.extend((!only.is_empty()).then(|| format!("{path} {verb} {}", Value::Function(only))));
+    }
+    for (key, old, new) in new.iter().filter_map(|(key, new)| Some((key, *before.get(key)?, new))) {
+        compare(&format!("{path}[{key}]"), old, new, lines);
     }
 }
 

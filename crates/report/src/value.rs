@@ -7,7 +7,7 @@ use itertools::Itertools;
 /// Named values, in the order in which they are printed.
 pub type Fields = Vec<(String, Value)>;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Value {
     Bool(bool),
     Int(i64),
@@ -31,7 +31,7 @@ impl Value {
     }
 
     /// The same value in an order that does not depend on the spec that it came from.
-    pub(crate) fn sorted(&self) -> Self {
+    pub fn sorted(&self) -> Self {
         fn sort<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
             let mut items: Vec<_> = items.collect();
             items.sort();

@@ -60,6 +60,11 @@ pub fn resolve(
     Ok(Resolved { spec, warnings, load_order })
 }
 
+/// Whether this is the text of the module of this name that primed has built in.
+pub fn is_built_in(module: &str, text: &str) -> bool {
+    library::find(module).is_some_and(|built_in| built_in.text == text)
+}
+
 fn with_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(128 << 10, 4 << 20, work)
 }

@@ -81,6 +81,11 @@ impl Sources {
         FileId(self.files.len() as u32 - 1)
     }
 
+    /// In the order in which they were added.
+    pub fn files(&self) -> &[SourceFile] {
+        &self.files
+    }
+
     pub fn file(&self, file: FileId) -> &SourceFile {
         &self.files[file.0 as usize]
     }

@@ -227,6 +227,10 @@ impl<'s> Model<'s> {
         &self.labels[action.0 as usize]
     }
 
+    pub fn invariants(&self) -> impl Iterator<Item = CheckId> {
+        self.invariants.iter().map(|invariant| invariant.0)
+    }
+
     pub fn check_name(&self, check: CheckId) -> &CheckName {
         &self.check_names[check.0 as usize]
     }

@@ -6,6 +6,7 @@ mod doubt;
 mod dump;
 mod explanation;
 mod exploration;
+pub mod explorer;
 mod growth;
 mod journal;
 mod keeper;

@@ -7,6 +7,7 @@ mod docs;
 mod effects;
 mod examples;
 mod explanations;
+mod explorer;
 mod expressions;
 mod flags;
 mod harness;

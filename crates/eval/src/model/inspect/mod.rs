@@ -8,6 +8,7 @@ mod instances;
 mod loops;
 mod misfit;
 mod muted;
+mod naming;
 mod reasons;
 mod ways;
 

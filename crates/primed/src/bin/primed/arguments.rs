@@ -41,6 +41,8 @@ pub enum Command {
     Test(crate::test::TestArguments),
     /// Set primed's verdict, counts and trace beside TLC's
     Compare(crate::compare::CompareArguments),
+    /// Step through a spec, check it and see its states, in a browser
+    Explore(crate::explore::ExploreArguments),
     /// Print the value of an expression
     Eval(crate::repl::EvalArguments),
     /// Evaluate expressions, and step through a spec, interactively

@@ -19,7 +19,7 @@ Exit status:
   13     A property is violated    154       Findings, under --strict
   14     An Assert failed          1         A bad command line";
 
-const EPILOGUES: [(&str, &str); 12] = [
+const EPILOGUES: [(&str, &str); 13] = [
     ("check", CHECK),
     (
         "parse",
@@ -72,6 +72,15 @@ Exit status: 0 if they agree; 2 if they differ; 1 if TLC's answer cannot be had.
 Examples:
   primed eval 'SUBSET {1, 2}'
   primed eval 'N + 1' Spec.tla   Use the spec's definitions and constants",
+    ),
+    (
+        "explore",
+        "\
+The page is served to this machine only, and follows the files as they are saved.
+
+Examples:
+  primed explore Spec.tla                       Open the spec in a browser
+  primed explore Spec.tla -c N=2 --no-open      With a smaller constant; only print the address",
     ),
     (
         "repl",

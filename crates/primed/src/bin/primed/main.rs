@@ -3,6 +3,7 @@
 mod allocator;
 mod arguments;
 mod compare;
+mod explore;
 mod files;
 mod help;
 mod init;
@@ -54,6 +55,7 @@ fn run(words: Vec<OsString>) -> ExitStatus {
         Some(Command::Mutate(arguments)) => mutate::run(&arguments),
         Some(Command::Test(arguments)) => test::run(&arguments),
         Some(Command::Compare(arguments)) => compare::run(&arguments),
+        Some(Command::Explore(arguments)) => explore::run(&arguments),
         Some(Command::Eval(arguments)) => repl::eval(&arguments),
         Some(Command::Repl(arguments)) => repl::repl(&arguments),
         Some(Command::Translate(arguments)) => translate::run(&arguments),
@@ -75,9 +77,12 @@ fn check(arguments: &CheckArguments) -> Result<ExitStatus, ExitStatus> {
         path = std::path::absolute(&path).unwrap_or(path);
     }
     let mut terminal = Terminal::new(&arguments.output).map_err(refuse)?;
+    let html = explore::HtmlFile(arguments.output.html.as_deref());
     let spec = read_spec(&path).map_err(|status| {
         let failure = Failure::Other { reason: format!("{} cannot be read.", path.display()), status };
-        terminal.finish(&Report { status, failure: Some(failure), ..Report::default() })
+        let report = Report { status, failure: Some(failure), ..Report::default() };
+        let unread = Check::new(&path.file_stem().unwrap_or_default().to_string_lossy(), "", "");
+        html.finish(&unread, &report, terminal.finish(&report))
     })?;
     let defaults = Options::default();
     let mut check = Check {
@@ -105,9 +110,11 @@ fn check(arguments: &CheckArguments) -> Result<ExitStatus, ExitStatus> {
     arguments.output.apply(&mut check.options).map_err(refuse)?;
     arguments.bounds.apply(&mut check.options).map_err(refuse)?;
     arguments.questions.apply(&mut check.options).map_err(refuse)?;
+    html.begin(&check)?;
     let mut reporter = Stoppable::new(terminal, arguments.bounds.time_limit, &check.options.storage);
     let report = check.run_with(&mut reporter);
-    Ok(reporter.terminal().finish(&report))
+    let status = reporter.terminal().finish(&report);
+    Ok(html.finish(&check, &report, status))
 }
 
 fn parse_all(arguments: &ParseArguments) -> ExitStatus {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use primed::{Check, ExitStatus, Options};
+use primed::{Check, ExitStatus, Options, Source};
 
 use crate::arguments::{Search, Workers};
 use crate::{folders, read_config, read_spec, with_extension};
@@ -27,14 +27,22 @@ pub struct ModelArguments {
 
 impl ModelArguments {
     pub fn check(&self) -> Result<Check, ExitStatus> {
-        let (path, defaults) = (with_extension(&self.spec, "tla"), Options::default());
+        read_spec(&self.path()).map(|spec| self.check_of(spec))
+    }
+
+    pub fn path(&self) -> PathBuf {
+        with_extension(&self.spec, "tla")
+    }
+
+    pub fn check_of(&self, spec: Source) -> Check {
+        let (path, defaults) = (self.path(), Options::default());
         let workers = self.workers.0.unwrap_or(defaults.workers);
-        Ok(Check {
-            spec: read_spec(&path)?,
+        Check {
+            spec,
             config: read_config(&path, self.config.as_deref()),
             modules: Vec::new(),
             folders: folders(&path, &self.search),
             options: Options { workers, check_deadlock: !self.deadlock, ..defaults },
-        })
+        }
     }
 }

@@ -16,6 +16,9 @@ pub struct Output {
     /// Print one JSON object in place of TLC's text
     #[arg(long, conflicts_with = "tool")]
     pub json: bool,
+    /// Also write the result, the trace and the source as one web page
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
     /// Frame each message with its code, for editors
     #[arg(long)]
     pub tool: bool,

@@ -14,10 +14,10 @@ const MOST_INSTANCES: usize = 12;
 const MOST_NAMES: usize = 3;
 
 /// The instances of an action that one guard blocks.
-struct Blocked {
-    actions: Vec<ActionId>,
+pub struct Blocked {
+    pub actions: Vec<ActionId>,
     /// That of the first.
-    reason: Reason,
+    pub reason: Reason,
 }
 
 impl Explainer<'_, '_, '_> {
@@ -52,7 +52,7 @@ impl Explainer<'_, '_, '_> {
     }
 
     /// By action and guard, in the spec's order. Also counts the instances that were left out.
-    fn guards(&mut self, actions: &[ActionId]) -> (IndexMap<(Span, Span), Blocked>, usize) {
+    pub fn guards(&mut self, actions: &[ActionId]) -> (IndexMap<(Span, Span), Blocked>, usize) {
         let mut instances = IndexMap::<Span, Vec<ActionId>>::new();
         actions.iter().for_each(|&action| instances.entry(self.model.action(action).span).or_default().push(action));
         let (mut guards, mut examined) = (IndexMap::<_, Blocked>::new(), 0);

@@ -14,7 +14,7 @@ const MOST_FACTS: usize = 8;
 
 impl Explainer<'_, '_, '_> {
     /// What is true or false, and on the way to it.
-    pub(super) fn sentence(&mut self, reason: &Reason) -> String {
+    pub fn sentence(&mut self, reason: &Reason) -> String {
         let mut clauses = Vec::new();
         if !reason.definitions.is_empty() {
             clauses.push(format!("in {}", reason.definitions.iter().dedup().join(" > ")));
@@ -37,7 +37,7 @@ impl Explainer<'_, '_, '_> {
     }
 
     /// The values behind a reason, but for those that its sentence tells.
-    pub(super) fn facts(&mut self, reason: &Reason) -> Vec<String> {
+    pub fn facts(&mut self, reason: &Reason) -> Vec<String> {
         let mut facts = Vec::from_iter(reason.misfit.as_ref().map(|misfit| self.misfit(misfit)));
         facts.extend(reason.empty.map(|set| format!("{} is empty", self.excerpt(set))));
         for &(span, value) in &reason.parts {
@@ -90,7 +90,7 @@ impl Explainer<'_, '_, '_> {
     }
 
     /// Source text on one line.
-    pub(super) fn excerpt(&self, span: Span) -> String {
+    pub fn excerpt(&self, span: Span) -> String {
         let text = self
             .narrator
             .sources

@@ -4,20 +4,22 @@
 //! that path, so an answer is always the checker's own.
 
 mod input;
+mod path;
 mod view;
 
 use std::ops::Range;
 use std::path::Path;
 
-use primed_eval::inspect::{Inspector, Moment, Move, Muted};
-use primed_eval::{self as eval, Model, Workspace};
+use primed_eval::inspect::{Inspector, Muted};
+use primed_eval::{self as eval, Workspace};
 use primed_report::{Behaviour, Event, Snapshot};
 use primed_resolve::Symbol;
 use primed_syntax::config::Name;
 use primed_syntax::{Diagnostic, FileId, Severity, Sources, Span};
 
 pub use self::input::Input;
-use self::view::{StepKey, View, identity};
+pub(super) use self::path::{Likeness, StepKey};
+pub(super) use self::view::View;
 use super::explanation::Explainer;
 use super::journal::Journal;
 use super::narrator::Narrator;
@@ -29,18 +31,20 @@ const ROOT: &str = "_Session";
 const QUESTION: &str = "_question";
 const USUAL_MODULES: [&str; 6] = ["Integers", "Sequences", "FiniteSets", "TLC", "Bags", "Randomization"];
 /// No more steps than this are offered from one state.
-const MOST_MOVES: usize = 10_000;
+pub(super) const MOST_MOVES: usize = 10_000;
 
 #[derive(Clone, Debug)]
 pub struct Session {
     /// The spec's file, and its configuration if it has one.
     spec: Option<(String, Option<Source>)>,
+    modules: Vec<(String, String)>,
     folders: Folders,
     options: Options,
     extends: Vec<String>,
     /// Each with the names that it defines.
     definitions: Vec<(Vec<String>, String)>,
     path: Vec<StepKey>,
+    likeness: Likeness,
 }
 
 /// The answer to a request, and what was said on the way.
@@ -59,10 +63,7 @@ impl Session {
     ///
     /// The usual standard modules are in scope too, but for those that clash with the spec.
     pub fn open(spec: Option<(String, Option<Source>)>, folders: Folders, options: Options) -> Reply<Self> {
-        let mut extends = Vec::from_iter(spec.as_ref().map(|spec| crate::check::module_name(&spec.0).to_owned()));
-        let own = extends.len();
-        extends.extend(USUAL_MODULES.map(String::from));
-        let mut session = Self { spec, folders, options, extends, definitions: Vec::new(), path: Vec::new() };
+        let session = Self::new(spec, folders, options).with_usual_modules();
         if session.spec.is_none() {
             return Reply {
                 answer: Some(session),
@@ -71,18 +72,38 @@ impl Session {
                 sources: Sources::default(),
             };
         }
-        if session.findings() > 0 {
-            let usual = session.extends.split_off(own);
-            let own_findings = session.findings();
+        let reply = session.ask(None, |view| Ok(view.only_initial_state()));
+        reply.map(|start| Self { path: start.into_iter().collect(), ..session })
+    }
+
+    /// Of a check's model, as far along the path as its steps can be taken.
+    pub(super) fn along(check: &Check, path: Vec<StepKey>, likeness: Likeness) -> Self {
+        let spec = (check.spec.name.clone(), check.config.clone().ok());
+        let root = (check.spec.module_name().to_owned(), check.spec.text.clone());
+        let modules = [root].into_iter().chain(check.modules.iter().cloned()).collect();
+        Self { modules, path, likeness, ..Self::new(Some(spec), check.folders.clone(), check.options.clone()) }
+    }
+
+    fn new(spec: Option<(String, Option<Source>)>, folders: Folders, options: Options) -> Self {
+        let extends = Vec::from_iter(spec.as_ref().map(|spec| crate::check::module_name(&spec.0).to_owned()));
+        let (modules, definitions, path) = Default::default();
+        Self { spec, modules, folders, options, extends, definitions, path, likeness: Likeness::SameState }
+    }
+
+    pub(super) fn with_usual_modules(mut self) -> Self {
+        let own = self.extends.len();
+        self.extends.extend(USUAL_MODULES.map(String::from));
+        if self.spec.is_some() && self.findings() > 0 {
+            let usual = self.extends.split_off(own);
+            let own_findings = self.findings();
             for module in usual {
-                session.extends.push(module);
-                if session.findings() > own_findings {
-                    session.extends.pop();
+                self.extends.push(module);
+                if self.findings() > own_findings {
+                    self.extends.pop();
                 }
             }
         }
-        let reply = session.ask(None, |view| Ok(view.only_initial_state()));
-        reply.map(|start| Self { path: start.into_iter().collect(), ..session })
+        self
     }
 
     /// How many states lead here. It is 0 until an initial state is chosen.
@@ -120,14 +141,14 @@ impl Session {
 
     /// The states that lead here.
     pub fn behaviour(&self) -> Reply<Behaviour> {
-        self.ask(None, |view| Ok(Behaviour { states: view.snapshots(view.path), lasso: None }))
+        self.ask(None, |view| Ok(Behaviour { states: view.snapshots(&view.path.clone()), lasso: None }))
     }
 
     /// The present state, if there is one, and those that can follow it.
     pub fn moves(&self) -> Reply<(Option<Snapshot>, Vec<Snapshot>)> {
         self.ask(None, |view| {
-            let (moves, present) = (view.moves()?, &view.path[view.path.len().saturating_sub(1)..]);
-            Ok((view.snapshots(present).pop(), view.snapshots(&moves)))
+            let (moves, present) = (view.moves()?, view.path.last().cloned());
+            Ok((present.map(|it| view.snapshot(&it)), view.snapshots(&moves)))
         })
     }
 
@@ -149,7 +170,7 @@ impl Session {
     /// How many errors and warnings the module has.
     fn findings(&self) -> usize {
         let (check, _) = self.check(None);
-        crate::parse(&check.spec, Some(&mut crate::Modules::new(&[], &self.folders))).0.len()
+        crate::parse(&check.spec, Some(&mut crate::Modules::new(&self.modules, &self.folders))).0.len()
     }
 
     /// Also says where in the module's text each input lies.
@@ -168,13 +189,14 @@ impl Session {
         let check = Check {
             spec: Source { name, text: text + "====\n" },
             config: Ok(config.unwrap_or(Source { name: format!("{ROOT}.cfg"), text: String::new() })),
+            modules: self.modules.clone(),
             folders: self.folders.clone(),
             ..Check::new(ROOT, "", "").with_options(self.options.clone())
         };
         (check, inputs)
     }
 
-    fn ask<T: Send>(
+    pub(super) fn ask<T: Send>(
         &self,
         question: Option<&str>,
         request: impl FnOnce(&mut View<'_, '_, '_>) -> Result<T, eval::Error> + Send,
@@ -220,26 +242,12 @@ impl Session {
         let settings = eval::Options { shortcuts: check.options.shortcuts, seed: check.options.seed, as_tlc: false };
         let answer =
             Inspector::compile(&workspace, spec, &config, &settings, &muted).and_then(|(model, mut inspector)| {
-                let path = self.replay(&model, &mut inspector)?;
-                inspector.report_to(&model, &narrator);
-                request(&mut View {
-                    explainer: Explainer { narrator: &narrator, model: &model, inspector: &mut inspector },
-                    path: &path,
-                })
+                let mut view = View::new(Explainer { narrator: &narrator, model: &model, inspector: &mut inspector });
+                view.follow(&self.path, self.likeness)?;
+                view.explainer.inspector.report_to(&model, &narrator);
+                request(&mut view)
             });
         answer.map_err(|error| narrator.explain(&error)).ok()
-    }
-
-    /// Leaves the inspector in the present state. A spec that does not repeat itself gets less far.
-    fn replay<'s>(&self, model: &Model<'s>, inspector: &mut Inspector<'s>) -> Result<Vec<Move>, eval::Error> {
-        let mut path = Vec::new();
-        for step in &self.path {
-            let moves = inspector.moves(model, MOST_MOVES)?;
-            let Some(found) = moves.into_iter().find(|it| identity(inspector, it) == *step) else { break };
-            inspector.stand_at(Moment { state: Some(found.state.clone()), next: None, level: path.len() as u32 + 1 });
-            path.push(found);
-        }
-        Ok(path)
     }
 }
 

@@ -1,0 +1,98 @@
+//! Finds a path again in a model that has been compiled anew, perhaps from another text.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use itertools::Itertools;
+use primed_eval as eval;
+use primed_eval::inspect::{Moment, Move};
+use primed_report::Snapshot;
+
+use super::{MOST_MOVES, View};
+use crate::run::typed;
+
+/// A step of a counterexample may be any of its state's, so a path is looked for among more steps than are offered.
+const MOST_SEARCHED: usize = 1_000_000;
+
+/// A step, by content alone. Handles and their hashes depend on the order in which a spec's strings were met.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StepKey {
+    /// With its arguments. Empty for an initial state.
+    pub action: String,
+    pub state: u64,
+}
+
+/// What a step must have in common with its key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Likeness {
+    SameState,
+    /// After an edit: the same state, or else the same action, if that has only one step.
+    SameStateOrAction,
+}
+
+impl StepKey {
+    pub fn of(Snapshot { action, variables, .. }: &Snapshot) -> Self {
+        let state = state_digest(variables.iter().map(|(name, value)| (&**name, digest(value.sorted()))));
+        Self { action: action.iter().join(""), state }
+    }
+}
+
+fn digest(content: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    content.hash(&mut hasher);
+    hasher.finish()
+}
+
+fn state_digest<'n>(variables: impl Iterator<Item = (&'n str, u64)>) -> u64 {
+    variables.map(digest).fold(0, u64::wrapping_add)
+}
+
+impl View<'_, '_, '_> {
+    pub fn key(&mut self, step: &Move) -> StepKey {
+        StepKey { action: self.action(step).iter().join(""), state: self.digest(step) }
+    }
+
+    /// Of the step's state. Steps from one state share most of their values, so each is digested once.
+    pub fn digest(&mut self, step: &Move) -> u64 {
+        let Self { explainer, worker, digests, .. } = self;
+        let mut of = |&it| *digests.entry(it).or_insert_with(|| digest(typed::value(worker, it).sorted()));
+        state_digest(explainer.model.variables().iter().copied().zip(step.state.iter().map(&mut of)))
+    }
+
+    /// Goes as far as it can, and leaves the inspector there. A spec that does not repeat itself gets less far.
+    pub(super) fn follow(&mut self, keys: &[StepKey], likeness: Likeness) -> Result<(), eval::Error> {
+        for key in keys {
+            let step = match self.find(key, likeness) {
+                Ok(Some(step)) => step,
+                Err(error) if likeness == Likeness::SameState => return Err(error),
+                _ => break,
+            };
+            self.path.push(step);
+            self.stand_in(self.path.len() - 1, false);
+        }
+        Ok(())
+    }
+
+    /// Puts the inspector in a state of the path, with or without the one that follows it.
+    pub fn stand_in(&mut self, index: usize, sees_next: bool) {
+        let state = |index: usize| self.path.get(index).map(|step| step.state.clone());
+        let moment =
+            Moment { state: state(index), next: state(index + 1).filter(|_| sees_next), level: index as u32 + 1 };
+        self.explainer.inspector.stand_at(moment);
+    }
+
+    fn find(&mut self, key: &StepKey, likeness: Likeness) -> Result<Option<Move>, eval::Error> {
+        let mut moves = Vec::new();
+        for most in [MOST_MOVES, MOST_SEARCHED] {
+            moves = self.explainer.inspector.moves(self.explainer.model, most)?;
+            let alike: Vec<_> = moves.iter().filter(|step| self.digest(step) == key.state).collect();
+            if let Some(&step) = alike.iter().find(|step| self.key(step) == *key).or(alike.first()) {
+                return Ok(Some(step.clone()));
+            }
+            if moves.len() < most {
+                break;
+            }
+        }
+        let named = moves.into_iter().filter(|step| self.key(step).action == key.action);
+        Ok(named.exactly_one().ok().filter(|_| likeness == Likeness::SameStateOrAction))
+    }
+}
