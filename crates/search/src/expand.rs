@@ -24,7 +24,8 @@ pub(crate) trait Host<W, E> {
 
     fn before_expanding(&mut self, _parent: StateId) {}
 
-    /// One expansion has generated [`Rules::burst`] more states. The host takes what the chunk holds, or breaks.
+    /// One expansion has generated [`Rules::burst`] more states, or the chunk is full.
+    /// The host takes what the chunk holds, or breaks.
     fn drain(&mut self, chunk: &mut Chunk<W, E>) -> ControlFlow<()>;
 }
 
@@ -54,6 +55,8 @@ pub(crate) struct Rules {
     pub keeps_seen: bool,
     /// How many states one expansion may generate before they are checked.
     pub burst: u64,
+    /// How many candidates a chunk may hold before they are.
+    pub most_candidates: usize,
     /// Of the parents.
     pub level: u32,
 }
@@ -154,6 +157,9 @@ impl<'a, W: Copy + Eq, E, H: Host<W, E>> Collector<'a, W, E, H> {
             next = index + 1;
         }
         self.pass_over(next..self.tray.len());
+        if self.chunk.candidates.len() > self.rules.most_candidates {
+            self.drain_at = 0;
+        }
         self.tray.clear();
     }
 

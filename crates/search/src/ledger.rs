@@ -33,6 +33,8 @@ pub(crate) struct Ledger<W> {
     distinct: u64,
     /// The last state to have left the queue, and so the number of those that have.
     pub expanded: StateId,
+    /// The last state of the latest batch, which may be expanded in several parts.
+    pub batch_end: StateId,
     /// A new successor that fails a check is distinct, but is never queued.
     is_last_unqueued: bool,
     pub next_level: Queue<W>,
@@ -42,7 +44,7 @@ pub(crate) struct Ledger<W> {
     pub last_family: Family,
 }
 
-/// A ledger between two batches.
+/// A ledger with no chunk in hand.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedLedger {
     level: u32,
@@ -51,6 +53,7 @@ pub(crate) struct SavedLedger {
     generated: u64,
     distinct: u64,
     expanded: StateId,
+    batch_end: StateId,
     next_level: SavedQueue,
     trail: SavedTrail,
     tally: Tally,
@@ -68,6 +71,7 @@ impl<W: Copy + Send + Sync> Ledger<W> {
             generated: 0,
             distinct: 0,
             expanded: ROOT,
+            batch_end: ROOT,
             is_last_unqueued: false,
             next_level: Queue::new(width),
             trail: Trail::new(depot),
@@ -79,10 +83,22 @@ impl<W: Copy + Send + Sync> Ledger<W> {
 
     /// The next level is shelved.
     pub fn save(&mut self) -> io::Result<SavedLedger> {
-        let Self { level, level_end, depth, generated, distinct, expanded, .. } = *self;
+        let Self { level, level_end, depth, generated, distinct, expanded, batch_end, .. } = *self;
         let (next_level, trail) = (self.next_level.save(), self.trail.save()?);
         let (tally, coverage) = (self.tally.clone(), self.coverage.yields().to_vec());
-        Ok(SavedLedger { level, level_end, depth, generated, distinct, expanded, next_level, trail, tally, coverage })
+        Ok(SavedLedger {
+            level,
+            level_end,
+            depth,
+            generated,
+            distinct,
+            expanded,
+            batch_end,
+            next_level,
+            trail,
+            tally,
+            coverage,
+        })
     }
 
     /// The ledger is new.
@@ -90,6 +106,7 @@ impl<W: Copy + Send + Sync> Ledger<W> {
         (self.level, self.level_end, self.depth) = (saved.level, saved.level_end, saved.depth);
         (self.generated, self.distinct, self.expanded) = (saved.generated, saved.distinct, saved.expanded);
         (self.tally, self.coverage) = (saved.tally.clone(), Coverage::of_yields(&saved.coverage));
+        self.batch_end = saved.batch_end;
         self.next_level.restore(&saved.next_level);
         self.trail = Trail::restore(depot, &saved.trail)?;
         Ok(())
@@ -142,6 +159,10 @@ impl<W: Copy + Send + Sync> Ledger<W> {
         (self.expanded, self.generated, self.distinct) = (expanded, generated, distinct);
         self.depth = self.level + u32::from(distinct > self.level_end);
         self.is_last_unqueued = false;
+    }
+
+    pub fn is_between_batches(&self) -> bool {
+        self.expanded >= self.batch_end
     }
 
     pub fn counts(&self) -> Counts {

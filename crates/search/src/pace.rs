@@ -97,3 +97,34 @@ impl Pace {
         self.shared_in_a_row = 0;
     }
 }
+
+/// Cuts batches into parts that fit their share of memory, by what the last part took.
+pub(crate) struct Throttle {
+    share: usize,
+    pub most_parents: usize,
+    /// Of the part in hand.
+    pub bytes: usize,
+}
+
+impl Throttle {
+    /// Until it knows better, it takes a state's successors to need this much.
+    const FIRST_GUESS: usize = 256 << 10;
+    /// Fewer would not be worth a look at the seen set.
+    const LEAST_CANDIDATES: usize = 512;
+
+    pub fn new(share: usize) -> Self {
+        Self { share, most_parents: (share / Self::FIRST_GUESS).max(16), bytes: 0 }
+    }
+
+    /// How many candidates of so many bytes each of so many chunks may hold, in case a part takes far more than the last.
+    pub fn most_candidates(&self, bytes: usize, chunks: usize) -> usize {
+        (self.share / bytes / chunks.div_ceil(4)).max(Self::LEAST_CANDIDATES)
+    }
+
+    /// A part of so many parents is done, and has made so many bytes of values.
+    pub fn learn(&mut self, parents: usize, values: usize) {
+        let bytes = std::mem::take(&mut self.bytes) + values;
+        let fitting = (parents as f64 * self.share as f64 / (2 * bytes + 1) as f64) as usize;
+        self.most_parents = fitting.clamp(1, self.most_parents.max(parents.saturating_mul(4)));
+    }
+}

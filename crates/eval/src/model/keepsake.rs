@@ -17,7 +17,7 @@ use crate::natives::SavedEffects;
 #[derive(Serialize, Deserialize)]
 pub struct Keepsake {
     /// Strings and model values, in their order.
-    texts: Vec<String>,
+    pub texts: Vec<String>,
     outline: Outline,
     constants: Vec<(String, u64)>,
     hashing_order: Option<Vec<usize>>,
@@ -49,6 +49,10 @@ impl Packer<Value> for Model<'_> {
         self.runtime.store.pack(states, count, most_words)
     }
 
+    fn bytes_used(&self) -> usize {
+        self.runtime.store.bytes_used()
+    }
+
     fn unpack(&self, words: &[u32]) -> Option<Vec<Value>> {
         Heap::new(self.runtime.store).unpack(words)
     }
@@ -65,7 +69,7 @@ impl Builder<'_> {
 }
 
 impl Model<'_> {
-    /// Whether compiling it again would repeat nothing that shows outside, and would read no clock.
+    /// Whether compiling it again would repeat nothing that shows outside.
     pub fn is_repeatable(&self) -> bool {
         self.is_repeatable
     }

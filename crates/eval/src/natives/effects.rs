@@ -23,7 +23,7 @@ pub struct Effects {
     pub initial_states: u64,
     /// The spec asked for the search to end.
     pub has_exited: bool,
-    /// The spec wrote a file, ran a command or read the clock.
+    /// The spec wrote a file or ran a command.
     pub has_reached_out: bool,
     pub(super) registers: IndexMap<Value, Value, FxBuildHasher>,
     /// What `TLCEval` and `TLCCache` keep, by expression and key.
@@ -164,7 +164,7 @@ impl<'s> Machine<'s> {
         Ok(value)
     }
 
-    /// For what may change files, or may not go the same way twice.
+    /// For what may change files.
     pub(super) fn changing_world(&self) -> &'s dyn World {
         let mut effects = self.effects();
         effects.parsed.clear();

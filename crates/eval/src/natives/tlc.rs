@@ -24,7 +24,7 @@ pub static TLC: [Native; 14] = [
     native!("ToString", |m, value| m.heap.store().string(&checked_text(m, value)?))
         .purity(Purity::BuildsString)
         .cost(200),
-    native!("JavaTime", |m| integer(m, m.changing_world().unix_seconds() & 0x7fff_ffff)).purity(Purity::Effects),
+    native!("JavaTime", |m| integer(m, m.world().unix_seconds() & 0x7fff_ffff)).purity(Purity::Effects),
     native!("TLCGet", |m, key| registers::get(m, &[key])).purity(Purity::Effects).level(Level::State),
     native!("TLCSet", |m, key, value| registers::set(m, key, value)).purity(Purity::Effects),
     native!("TLCEval", |m, value| symbolic::seal(m, value)),

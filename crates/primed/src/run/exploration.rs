@@ -152,7 +152,7 @@ impl<'a, 'r> Exploration<'a, 'r> {
         let extent = vacuity::Extent::of(&outcome);
         self.conclude((model, inspector), settings.strategy, outcome);
         if has_verdict {
-            self.keeper.discard();
+            self.keeper.conclude();
         }
         self.release_warnings();
         if self.narrator.journal.has_passed() {

@@ -8,6 +8,7 @@ use primed_report::{Behaviour, Counts, Error, Event, ExitStatus, Timestamp};
 use primed_syntax::{Diagnostic, Sources};
 use web_time::Instant;
 
+use super::inputs::Inputs;
 use crate::{Checked, Gap, Report, Reporter, Step, Transition};
 
 pub struct Journal<'r> {
@@ -16,6 +17,7 @@ pub struct Journal<'r> {
     /// The codes of the warnings that count as errors.
     escalated: Vec<u16>,
     start: Instant,
+    pub inputs: Inputs,
 }
 
 struct Inner<'r> {
@@ -37,7 +39,7 @@ impl<'r> Journal<'r> {
             is_halted: false,
             is_muted: false,
         });
-        Self { inner, escalated: escalated.to_vec(), start: Instant::now() }
+        Self { inner, escalated: escalated.to_vec(), start: Instant::now(), inputs: Inputs::default() }
     }
 
     fn lock(&self) -> MutexGuard<'_, Inner<'r>> {

@@ -17,13 +17,17 @@ use primed_value::Value;
 
 use super::journal::timestamp;
 use super::narrator::Narrator;
-use crate::storage::{Checkpoint, Ties};
+use super::ties;
+use crate::storage::Checkpoint;
 use crate::{Check, WorkFolder};
 
 /// The first checkpoint comes after this long, and each later one when the run is twice as old, or sooner if asked.
 const FIRST_CHECKPOINT: Duration = Duration::from_secs(10);
 /// A younger run that is stopped is as quickly run again.
 const LEAST_WORTH_KEEPING: Duration = Duration::from_secs(2);
+
+/// The codes of the errors that are not the spec's own.
+const OUTSIDE_CAUSES: [&str; 4] = ["io", "not-allowed", "malformed-file", "too-large"];
 
 pub struct Keeper<'a, 'r> {
     narrator: &'a Narrator<'a, 'r>,
@@ -75,14 +79,17 @@ impl<'a, 'r> Keeper<'a, 'r> {
     }
 
     fn recover(&mut self, path: &Path) -> Result<(), String> {
-        let (journal, ties) = (self.narrator.journal, super::ties::of(self.check, self.narrator));
+        let (journal, ties) = (self.narrator.journal, ties::of(self.check, self.narrator));
         journal.say(Event::OfMode(ModeEvent::RecoveryStarted { folder: path.display().to_string() }));
         let checkpoint;
-        (self.folder, checkpoint) = WorkFolder::recover(path, |checkpoint| checkpoint.verify_ties(&ties))?;
+        (self.folder, checkpoint) =
+            WorkFolder::recover(path, |it| it.verify_ties(&ties).and_then(|()| journal.inputs.verify(&it.files)))?;
+        journal.inputs.set_start(checkpoint.start);
         let Checkpoint { search, keepsake, is_symmetry_false, violation, .. } = checkpoint;
         let mut bytes = vec![0; keepsake.bytes];
         self.folder.read(keepsake, 0, &mut bytes).map_err(|error| error.to_string())?;
-        self.keepsake = Some(serde_json::from_slice(&bytes).map_err(|error| format!("it is damaged: {error}"))?);
+        let read = serde_json::from_slice(&bytes).map_err(|error| format!("it is damaged: {error}"))?;
+        ties::restore_secrets(self.check, self.narrator, &mut self.keepsake.insert(read).texts);
         (self.recovered, self.keepsake_parcel, self.is_symmetry_false) =
             (Some(search), Some(keepsake), is_symmetry_false);
         if let Some(code) = violation {
@@ -205,11 +212,22 @@ impl<'a, 'r> Keeper<'a, 'r> {
         let (journal, folder) = (self.narrator.journal, self.folder.path()?.display().to_string());
         journal.say(Event::OfMode(ModeEvent::CheckpointStarted { folder }));
         let search = expedition.save(model)?;
-        let keepsake = self.folder.put(&serde_json::to_vec(&model.keepsake())?)?;
+        let mut keepsake = model.keepsake();
+        ties::hide_secrets(self.check, self.narrator, &mut keepsake.texts);
+        let keepsake = self.folder.put(&serde_json::to_vec(&keepsake)?)?;
         self.keepsake_parcel.replace(keepsake).inspect(|&old| self.folder.discard(old));
-        let ties: Ties = super::ties::of(self.check, self.narrator);
+        let (ties, files, start) =
+            (ties::of(self.check, self.narrator), journal.inputs.checksums(), journal.inputs.start());
         let violation = journal.failed_status().map(ExitStatus::code);
-        self.folder.commit(Checkpoint { ties, search, keepsake, is_symmetry_false: self.is_symmetry_false, violation })
+        self.folder.commit(Checkpoint {
+            ties,
+            files,
+            start,
+            search,
+            keepsake,
+            is_symmetry_false: self.is_symmetry_false,
+            violation,
+        })
     }
 
     pub fn await_checkpoint(&mut self) {
@@ -227,7 +245,7 @@ impl<'a, 'r> Keeper<'a, 'r> {
             Err(error) => {
                 let message =
                     format!("no checkpoint could be written in {}: {error}", self.folder.whereabouts().display());
-                let help = "`-metadir DIR` names another folder, and `-checkpoint 0` does without";
+                let help = format!("make room there, {}, or do without by `-checkpoint 0`", self.way_elsewhere());
                 self.narrator.diagnose(Diagnostic::warning("no-checkpoint", None, message).with_help(help));
             }
         }
@@ -239,17 +257,26 @@ impl<'a, 'r> Keeper<'a, 'r> {
     pub fn describe(&self, shortage: &Shortage) -> String {
         match shortage {
             Shortage::Memory => self.check.options.storage.shortage(),
-            Shortage::Shelf(error) => format!(
-                "the search has outgrown its memory, and cannot use {}: {error}. Make room there, name another folder \
-                 with -metadir, or allow more with --memory.",
-                self.folder.whereabouts().display()
-            ),
+            Shortage::Shelf(error) => {
+                let (folder, way) = (self.folder.whereabouts(), self.way_elsewhere());
+                let advice = format!("Make room there, {way}, or allow more with --memory.");
+                format!("the search has outgrown its memory, and cannot use {}: {error}. {advice}", folder.display())
+            }
         }
     }
 
-    /// The search has a verdict, so its checkpoint is of no more use.
-    pub fn discard(&mut self) {
-        self.folder.withdraw();
+    fn way_elsewhere(&self) -> &'static str {
+        match self.check.options.storage.recover {
+            Some(_) => "move the folder and recover it there",
+            None => "name another folder with -metadir",
+        }
+    }
+
+    /// The search has ended by itself. Its checkpoint is of no more use, unless a flag or a file would let it go on.
+    pub fn conclude(&mut self) {
+        if !self.narrator.journal.has_diagnosed(|it| OUTSIDE_CAUSES.contains(&it.code)) {
+            self.folder.withdraw();
+        }
     }
 }
 

@@ -8,6 +8,7 @@ mod explanation;
 mod exploration;
 pub mod explorer;
 mod growth;
+mod inputs;
 mod journal;
 mod keeper;
 mod matching;
@@ -192,7 +193,8 @@ fn explore(
     };
     exploration.keeper.prepare(&workspace);
     journal.set_muted(exploration.keeper.is_between_models());
-    let compiled = Inspector::compile(&workspace, narrator.spec, &config, &settings, narrator);
+    let compiled =
+        journal.inputs.while_compiling(|| Inspector::compile(&workspace, narrator.spec, &config, &settings, narrator));
     journal.set_muted(false);
     let (mut model, mut inspector) = match compiled {
         Ok(compiled) => compiled,

@@ -4,21 +4,22 @@ use std::path::Path;
 
 use primed_eval::{Execution, Settings, World, WorldError, WriteMode};
 use primed_syntax::{Diagnostic, Span};
-use web_time::{SystemTime, UNIX_EPOCH};
 
 use super::narrator::Narrator;
 use crate::Strategy;
 
 impl World for Narrator<'_, '_> {
     fn read(&self, file: &str) -> std::io::Result<Vec<u8>> {
-        crate::read_data(file.as_ref())
+        self.journal.inputs.read(file)
     }
 
     fn write(&self, file: &str, bytes: &[u8], mode: WriteMode) -> Result<(), WorldError> {
+        self.journal.inputs.expect_change(Some(file));
         self.options.permissions.write(self.root_file(), file.as_ref(), bytes, mode)
     }
 
     fn execute(&self, command: &[String], variables: &[(String, String)]) -> Result<Execution, WorldError> {
+        self.journal.inputs.expect_change(None);
         self.options.permissions.execute(command, variables)
     }
 
@@ -37,7 +38,7 @@ impl World for Narrator<'_, '_> {
     }
 
     fn unix_seconds(&self) -> u64 {
-        SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs()
+        self.journal.inputs.unix_seconds()
     }
 
     fn elapsed_seconds(&self) -> u64 {

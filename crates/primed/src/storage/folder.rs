@@ -44,7 +44,7 @@ fn file_of(folder: &Path, number: u64) -> PathBuf {
 }
 
 fn lock(folder: &Path) -> io::Result<File> {
-    let file = File::create(folder.join(LOCK))?;
+    let file = File::options().append(true).create(true).open(folder.join(LOCK))?;
     match file.try_lock() {
         Err(fs::TryLockError::WouldBlock) => Err(io::Error::other("another run is using it")),
         // Some network file systems have no locks.
@@ -63,10 +63,14 @@ impl WorkFolder {
         accept: impl Fn(&Checkpoint) -> Result<(), String>,
     ) -> Result<(Self, Checkpoint), String> {
         let path = manifest::find(given).ok_or("it holds no checkpoint of primed's")?;
-        let (lock, file) = (lock(&path).map_err(|error| error.to_string())?, path.join(manifest::FILE));
-        let read = fs::read(&file).map_err(|error| format!("cannot be read: {error}"));
-        let Manifest { checkpoint, parcels } =
-            read.and_then(|bytes| Manifest::read(&bytes)).map_err(|why| format!("{} {why}", file.display()))?;
+        let file = path.join(manifest::FILE);
+        let read = || {
+            let bytes = fs::read(&file).map_err(|error| format!("cannot be read: {error}"));
+            bytes.and_then(|bytes| Manifest::read(&bytes)).map_err(|why| format!("{} {why}", file.display()))
+        };
+        // Nothing is written into a folder that is not ours, and nothing is believed that was read without the lock.
+        let lock = read().and_then(|_| lock(&path).map_err(|error| error.to_string()))?;
+        let Manifest { checkpoint, parcels } = read()?;
         accept(&checkpoint)?;
         for (&number, receipt) in &parcels {
             let file = file_of(&path, number);

@@ -16,6 +16,10 @@ pub type Ties = BTreeMap<String, String>;
 #[derive(Serialize, Deserialize)]
 pub struct Checkpoint {
     pub ties: Ties,
+    /// Of the files that the spec has read, or `None` for one that it could not.
+    pub files: BTreeMap<String, Option<u32>>,
+    /// What `JavaTime` gave its constants.
+    pub start: Option<u64>,
     pub search: Snapshot,
     /// The model's own part, as JSON.
     pub keepsake: Parcel,
@@ -74,6 +78,8 @@ impl Checkpoint {
 /// The folder itself if it is a checkpoint, or else the checkpoint in it that was written last.
 pub fn find(folder: &Path) -> Option<PathBuf> {
     let inner = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let written = |folder: PathBuf| Some((folder.join(FILE).metadata().ok()?.modified().ok(), folder));
+    let written = |folder: PathBuf| {
+        Some((folder.join(FILE).metadata().ok().filter(std::fs::Metadata::is_file)?.modified().ok(), folder))
+    };
     written(folder.to_owned()).or_else(|| inner.filter_map(written).max()).map(|found| found.1)
 }

@@ -142,18 +142,83 @@ fn a_violation_before_the_checkpoint_still_fails_the_run() {
     assert_eq!((report.status, report.counts.distinct), (ExitStatus::SafetyViolated, 300));
 }
 
+/// It fails at the last of its 300 states, unless the file is changed to hold a larger number.
+fn reader_of(file: &Path) -> Check {
+    fs::write(file, "299").unwrap();
+    let invariant = format!("Inv == n < JsonDeserialize({:?}) /\\ Start > 0", file.to_str().unwrap());
+    let spec = "EXTENDS Integers, Json, TLC\nStart == JavaTime\nVARIABLES n, s\nInit == n = 0 /\\ s = <<>>";
+    let next = "Next == n' = (n + 1) % 300 /\\ s' = [i \\in 1..1000 |-> n]";
+    model(&[spec, next, &invariant].join("\n"), "INIT Init NEXT Next INVARIANT Inv")
+}
+
 #[test]
-fn a_checkpoint_is_refused_if_a_constant_that_is_read_from_a_file_has_changed() {
-    let (folder, body) = (TempDir::new().unwrap(), "VARIABLE n\nInit == n = 0\nNext == n' = (n + 1) % Size");
-    let file = folder.path().join("size.json");
-    fs::write(&file, "300").unwrap();
-    let body = format!("EXTENDS Integers, Json\nSize == JsonDeserialize({:?})\n{body}", file.to_str().unwrap());
-    let check = model(&body, "INIT Init NEXT Next");
-    let checkpoint = checkpoints(&check, folder.path()).remove(0);
+fn a_checkpoint_is_tied_to_the_files_that_the_spec_read_but_not_to_the_clock() {
+    let folder = TempDir::new().unwrap();
+    let (file, check) = (folder.path().join("limit.json"), reader_of(&folder.path().join("limit.json")));
+    let checkpoint = checkpoints(&check, folder.path()).pop().unwrap();
     fs::write(&file, "400").unwrap();
     let report = recovered(&check, checkpoint.clone());
-    assert!(format!("{:?}", report.failure).contains("`Size` has another value now"), "{:?}", report.failure);
-    assert_eq!(report.checkpoint, Some(checkpoint));
+    assert!(format!("{:?}", report.failure).contains("limit.json, which the spec reads, is not"), "{report:?}");
+    fs::write(&file, "299").unwrap();
+    sleep(Duration::from_secs(1));
+    assert_eq!(recovered(&check, checkpoint).status, ExitStatus::SafetyViolated);
+}
+
+#[test]
+fn a_file_that_changes_during_a_search_is_not_read_again_when_the_store_is_reclaimed() {
+    struct Editor(PathBuf);
+    impl Reporter for Editor {
+        fn event(&mut self, event: &Event) {
+            if matches!(event, Event::InitialStatesDone { .. }) {
+                fs::write(&self.0, "400").unwrap();
+            }
+        }
+    }
+    let folder = TempDir::new().unwrap();
+    let mut check = reader_of(&folder.path().join("limit.json"));
+    check.options.storage.memory = Some(4096);
+    assert_eq!(check.run_with(&mut Editor(folder.path().join("limit.json"))).status, ExitStatus::SafetyViolated);
+}
+
+#[test]
+fn a_checkpoint_is_tied_to_the_variables_that_the_spec_names_and_holds_no_others() {
+    let project = mail();
+    let body = "EXTENDS Integers, IOUtils\nVARIABLE n\nInit == n = 0\nNext == n' = n + atoi(IOEnv.STRIDE)";
+    project.write("Stride.tla", module("Stride", body));
+    let run = |flags: &str, stride, token| {
+        let mut command = project.command(&format!("Stride -config Endless --time-limit 0.1 {flags}"));
+        crate::cli::output(command.env("STRIDE", stride).env("TOKEN", token)).stdout
+    };
+    run("-metadir states", "1", "swordfish");
+    let files = walkdir::WalkDir::new(project.0.path().join("states")).into_iter();
+    let stored: Vec<_> = files.flat_map(|entry| fs::read(entry.unwrap().path())).flatten().collect();
+    assert!(
+        String::from_utf8_lossy(&stored).contains("TOKEN") && !String::from_utf8_lossy(&stored).contains("swordfish")
+    );
+    assert!(run("-recover states", "2", "swordfish").contains("the environment variable STRIDE is not as it was"));
+    assert!(run("-recover states", "1", "another one").contains("Recovery completed"));
+}
+
+#[test]
+fn a_checkpoint_outlasts_an_error_that_a_flag_can_mend() {
+    let body = "VARIABLE n\nInit == n = 0\nNext == n' = (n + 1) % 300
+        Inv == n < 299 \\/ \\A f \\in [1..(n - 293) -> 1..5] : f[1] > 0";
+    let (mut check, folder) = (model(body, "INIT Init NEXT Next INVARIANT Inv"), TempDir::new().unwrap());
+    let checkpoint = checkpoints(&check, folder.path()).remove(0);
+    let most = std::mem::replace(&mut check.options.store.max_set_size, 1000);
+    assert_eq!(recovered(&check, checkpoint.clone()).checkpoint.as_ref(), Some(&checkpoint));
+    check.options.store.max_set_size = most;
+    assert_eq!(recovered(&check, checkpoint).status, ExitStatus::Success);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn states_with_very_many_successors_stay_within_the_budget() {
+    let project = mail();
+    let body = "VARIABLES x, y\nInit == x \\in 1..200 /\\ y = 0\nNext == y = 0 /\\ x' = x /\\ y' \\in 1..20000";
+    project.write("Wide.tla", module("Wide", body));
+    let output = limited(&project, "true", "Wide -config Endless -deadlock --memory 128M -checkpoint 0");
+    assert!(output.status == 0 && output.stdout.contains(" 4000200 distinct states"), "{output:?}");
 }
 
 #[test]

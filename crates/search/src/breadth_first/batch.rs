@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::Search;
 use super::expedition::Past;
 use crate::checks::Checks;
-use crate::chunk::{Chunk, Fate, Halt, settle};
+use crate::chunk::{Candidate, Chunk, Fate, Halt, settle};
 use crate::coverage::{Origin, Recount};
 use crate::expand::{Collector, Host, Rules};
 use crate::liveness::Plan;
@@ -23,15 +23,19 @@ impl<'o, M: Model> Search<'_, 'o, M> {
         self.liveness.as_ref().map(|liveness| liveness.plan)
     }
 
+    /// Explores the next batch, or as much of it as fits in memory.
     pub(super) fn explore_batch(&mut self, queue: &mut Queue<M::Word>) -> ControlFlow<()> {
-        let expanded = self.findings.ledger.expanded;
-        // No effect may follow a state that completes a finite counterexample, or that ends the search.
-        let size = if self.has_effects {
-            1
-        } else {
-            self.tuning.batch_size(queue.len(), expanded, self.findings.ledger.generated)
-        };
+        let ledger = &mut self.findings.ledger;
+        let expanded = ledger.expanded;
+        if ledger.is_between_batches() {
+            // No effect may follow a state that completes a finite counterexample, or that ends the search.
+            let size =
+                if self.has_effects { 1 } else { self.tuning.batch_size(queue.len(), expanded, ledger.generated) };
+            ledger.batch_end = expanded + size as u64;
+        }
+        let size = ((ledger.batch_end - expanded) as usize).min(self.throttle.most_parents);
         self.load(queue, size)?;
+        let values = self.value_bytes();
         self.paced(size, |search, is_shared| {
             let grain = if is_shared { search.pace.chunk_size(size, search.crew.size(), &search.tuning) } else { size };
             let runs = queue.front(0, expanded + 1, size, grain);
@@ -41,8 +45,13 @@ impl<'o, M: Model> Search<'_, 'o, M> {
             }
             search.finish_batch(&runs, is_shared)
         })?;
+        self.throttle.learn(size, self.value_bytes() - values);
         self.consume(queue, expanded, size);
         Continue(())
+    }
+
+    pub(super) fn value_bytes(&self) -> usize {
+        self.packer.map_or(0, |packer| packer.bytes_used())
     }
 
     /// Tells `work` whether to share a batch of so many states between threads.
@@ -60,7 +69,7 @@ impl<'o, M: Model> Search<'_, 'o, M> {
         Continue(())
     }
 
-    pub(super) fn rules(&self, is_initial: bool) -> Rules {
+    pub(super) fn rules(&self, is_initial: bool, chunks: usize) -> Rules {
         let burst = if is_initial { self.tuning.initial_chunk } else { self.tuning.burst };
         Rules {
             width: self.model.width(),
@@ -69,6 +78,9 @@ impl<'o, M: Model> Search<'_, 'o, M> {
             keeps_seen: self.model.checks_seen_states()
                 || !is_initial && (self.model.checks_steps() || self.interest == Interest::Steps),
             burst: if self.has_effects { 1 } else { burst },
+            most_candidates: self
+                .throttle
+                .most_candidates(size_of::<Candidate>() + self.model.width() * size_of::<M::Word>(), chunks),
             level: self.findings.ledger.level,
         }
     }
@@ -87,7 +99,7 @@ impl<'o, M: Model> Search<'_, 'o, M> {
             self.make_chunks(self.filled + 1);
             let mut chunk = std::mem::take(&mut self.chunks[self.filled]);
             chunk.reset(run);
-            let (rules, plan) = (self.rules(parents.is_root()), self.plan());
+            let (rules, plan) = (self.rules(parents.is_root(), runs.len()), self.plan());
             let host = Alone { search: self, runs };
             let collector = Collector::new(rules, host, &mut kit.tray, &mut chunk);
             flow = collector.expand(&mut kit.worker, parents, &mut kit.recorder, plan);
@@ -114,7 +126,7 @@ impl<'o, M: Model> Search<'_, 'o, M> {
     /// because the model says so, or because one state has too many successors to hold unchecked.
     pub(super) fn try_expand_together(&mut self, runs: &Runs<M>) -> bool {
         self.make_chunks(runs.len());
-        let (rules, plan, seen) = (self.rules(false), self.plan(), &self.findings.seen);
+        let (rules, plan, seen) = (self.rules(false, runs.len()), self.plan(), &self.findings.seen);
         let first_break = self.crew.share(&mut self.chunks[..runs.len()], |seat, run, chunk| {
             let kit = seat.kit();
             chunk.reset(run);
@@ -142,6 +154,7 @@ impl<'o, M: Model> Search<'_, 'o, M> {
 
     /// Reviews and commits the filled chunks.
     fn finish_batch(&mut self, runs: &Runs<M>, is_shared: bool) -> ControlFlow<()> {
+        self.throttle.bytes += self.chunks[..self.filled].iter().map(Chunk::bytes).sum::<usize>();
         self.consult_past()?;
         self.finish_settled_batch(runs, is_shared)
     }

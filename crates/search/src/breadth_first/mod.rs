@@ -13,7 +13,7 @@ use crate::chunk::Chunk;
 use crate::crew::Crew;
 use crate::ledger::Scene;
 use crate::liveness::{Lasso, Liveness};
-use crate::pace::{Pace, Tuning};
+use crate::pace::{Pace, Throttle, Tuning};
 use crate::queue::{Parents, Queue};
 use crate::replay::Replay;
 use crate::trail::StateId;
@@ -51,6 +51,7 @@ struct Search<'m, 'o, M: Model> {
     check_deadlock: bool,
     tuning: Tuning,
     pace: Pace,
+    throttle: Throttle,
     crew: Crew<'m, M>,
     findings: Findings<M::Word>,
     packer: Option<&'m dyn Packer<M::Word>>,
@@ -93,6 +94,7 @@ impl<M: Model> Search<'_, '_, M> {
             check_deadlock: options.check_deadlock,
             tuning,
             pace: Pace::default(),
+            throttle: Throttle::new(findings.depot.as_ref().map_or(usize::MAX, |depot| depot.shares.batch)),
             crew: Crew::new(model, options.threads(model)),
             next_upkeep: if findings.depot.is_some() { 0 } else { u64::MAX },
             findings,
@@ -129,7 +131,10 @@ impl<M: Model> Search<'_, '_, M> {
                     (self.cut, self.shortage) = (Cut::Stop, Some(Shortage::Memory));
                     return Break(());
                 }
-                if self.schedule == Schedule::Periodic && liveness.is_check_due() {
+                if self.schedule == Schedule::Periodic
+                    && self.findings.ledger.is_between_batches()
+                    && liveness.is_check_due()
+                {
                     self.check_temporal(false)?;
                 }
             }

@@ -1,7 +1,7 @@
 //! Expands many batches before it finishes any, so that one pass over the archive serves them all.
 //!
-//! The batches are those that a search in memory would take, and they are finished one by one. They are expanded as if
-//! beside other threads, so whatever must happen in search order ends the window.
+//! The batches are then finished one by one. They are expanded as if beside other threads, so
+//! whatever must happen in search order ends the window.
 
 use std::ops::ControlFlow::{self, Continue};
 
@@ -30,7 +30,8 @@ impl<M: Model> Search<'_, '_, M> {
         let ledger = &self.findings.ledger;
         let is_due = matches!(&self.findings.past, Past::Archive(archive) if !archive.is_empty())
             && !self.has_effects
-            && self.tuning.batch_size(queue.len(), ledger.expanded, ledger.generated) < queue.len();
+            && self.tuning.batch_size(queue.len(), ledger.expanded, ledger.generated).min(self.throttle.most_parents)
+                < queue.len();
         if !is_due {
             return Continue(false);
         }
@@ -60,15 +61,18 @@ impl<M: Model> Search<'_, '_, M> {
         let (mut expanded, mut generated) = (self.findings.ledger.expanded, self.findings.ledger.generated);
         let (mut taken, mut bytes, width) = (0, 0, self.model.width());
         while taken < queue.len() {
-            let size = self.tuning.batch_size(queue.len() - taken, expanded, generated);
+            let size = self.tuning.batch_size(queue.len() - taken, expanded, generated).min(self.throttle.most_parents);
             let grain = self.pace.chunk_size(size, self.crew.size(), &self.tuning);
             self.load(queue, taken + size)?;
+            let values = self.value_bytes();
             if !self.try_expand_together(&queue.front(taken, expanded + 1, size, grain)) {
                 break;
             }
             let (first, filled) = (window.chunks.len(), std::mem::take(&mut self.filled));
+            self.throttle.bytes = self.chunks[..filled].iter().map(Chunk::bytes).sum();
+            self.throttle.learn(size, self.value_bytes() - values);
             window.chunks.resize_with(first + filled, Chunk::default);
-            let keeps_seen = self.rules(false).keeps_seen;
+            let keeps_seen = self.rules(false, 1).keeps_seen;
             let mut moves: Vec<_> = self.chunks.iter_mut().zip(&mut window.chunks[first..]).collect();
 
             self.crew.share(&mut moves, |_, _, (working, waiting)| {

@@ -49,6 +49,11 @@ pub trait Packer<W>: Sync {
 
     /// The states, end to end. `None` if the words did not come from [`Packer::pack`].
     fn unpack(&self, words: &[u32]) -> Option<Vec<W>>;
+
+    /// By all that the model's words refer to.
+    fn bytes_used(&self) -> usize {
+        0
+    }
 }
 
 /// Why a search could not go on.

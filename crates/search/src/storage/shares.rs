@@ -25,6 +25,8 @@ pub struct Shares {
     /// For the liveness graph and the search for cycles. Edges get what the nodes leave.
     pub(crate) graph: usize,
     pub(crate) nodes: usize,
+    /// For the successors of one batch, and the values that it makes.
+    pub(crate) batch: usize,
     pub(crate) parcel: usize,
 }
 
@@ -42,6 +44,7 @@ impl Shares {
             window,
             graph,
             nodes: graph.max(LEAST_FOR_NODES),
+            batch: budget / 8,
             parcel: (budget / 256).clamp(budget.clamp(128, LEAST_PARCEL), MOST_PARCEL),
         }
     }

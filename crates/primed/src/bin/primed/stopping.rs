@@ -37,7 +37,7 @@ impl Stoppable {
         let flag = is_signalled.clone();
         // Without the thread or a handler, a signal ends the process, which is no pass either.
         if thread::Builder::new().spawn(move || watcher.watch(&flag, time_limit, &storage)).is_ok() {
-            for signal in [SIGINT, SIGTERM] {
+            for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
                 let _ = signal_hook::flag::register(signal, is_signalled.clone());
             }
         }
@@ -78,6 +78,15 @@ impl Stoppable {
             process::exit(status.code().into());
         }
     }
+}
+
+/// Only while there is a terminal to lose: `nohup` leaves none, and wants the signal ignored.
+fn hang_up() -> Option<std::ffi::c_int> {
+    #[cfg(unix)]
+    if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+        return Some(signal_hook::consts::SIGHUP);
+    }
+    None
 }
 
 /// For the commands that have no counts to give.
