@@ -21,25 +21,32 @@ fn compare(path: &str, old: &Value, new: &Value, lines: &mut Vec<String>) {
     match (old, new) {
         _ if old == new => {}
         (Value::Record(old), Value::Record(new)) if have_same_keys(old, new) => {
-            old.iter().zip(new).for_each(|((key, old), (_, new))| compare(&format!("{path}.{key}"), old, new, lines));
+            old.iter()
+                .zip(new.iter())
+                .for_each(|((key, old), (_, new))| compare(&format!("{path}.{key}"), old, new, lines));
         }
         (Value::Function(old), Value::Function(new)) if have_same_keys(old, new) => {
-            old.iter().zip(new).for_each(|((key, old), (_, new))| compare(&format!("{path}[{key}]"), old, new, lines));
+            old.iter()
+                .zip(new.iter())
+                .for_each(|((key, old), (_, new))| compare(&format!("{path}[{key}]"), old, new, lines));
         }
         (Value::Sequence(old), Value::Sequence(new)) if old.len() == new.len() => {
-            (1..).zip(old).zip(new).for_each(|((key, old), new)| compare(&format!("{path}[{key}]"), old, new, lines));
+            (1..)
+                .zip(old.iter())
+                .zip(new.iter())
+                .for_each(|((key, old), new)| compare(&format!("{path}[{key}]"), old, new, lines));
         }
         (Value::Sequence(old), Value::Sequence(new)) if !old.is_empty() && new.starts_with(old) => {
-            lines.push(format!("{path} gains {} at its end", Value::Sequence(new[old.len()..].to_vec())));
+            lines.push(format!("{path} gains {} at its end", Value::Sequence(new[old.len()..].into())));
         }
         (Value::Sequence(old), Value::Sequence(new)) if !new.is_empty() && old.ends_with(new) => {
-            lines.push(format!("{path} loses {} at its start", Value::Sequence(old[..old.len() - new.len()].to_vec())));
+            lines.push(format!("{path} loses {} at its start", Value::Sequence(old[..old.len() - new.len()].into())));
         }
         (Value::Set(old), Value::Set(new)) => {
             for (verb, from, other) in [("loses", old, new), ("gains", new, old)] {
                 let other: BTreeSet<_> = other.iter().collect();
                 let only: Vec<_> = from.iter().filter(|element| !other.contains(element)).cloned().collect();
-                lines.extend((!only.is_empty()).then(|| format!("{path} {verb} {}", Value::Set(only))));
+                lines.extend((!only.is_empty()).then(|| format!("{path} {verb} {}", Value::Set(only.into()))));
             }
         }
         _ if let (Some(old), Some(new)) = (entries(old), entries(new)) => compare_domains(path, old, new, lines),

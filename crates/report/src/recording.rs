@@ -66,7 +66,8 @@ fn pieces(text: &str) -> Result<Vec<&RawValue>, String> {
 impl Entry {
     fn read(piece: &RawValue, number: usize) -> Result<Self, String> {
         let value = serde_json::from_str(piece.get()).map_err(|error| error.to_string())?;
-        let Value::Record(mut fields) = value else { return Err("expected a JSON object".into()) };
+        let Value::Record(fields) = value else { return Err("expected a JSON object".into()) };
+        let mut fields = fields.to_vec();
         let mut take = |name| fields.extract_if(.., |field| field.0 == name).last().filter(|field| !field.1.is_null());
         let [action, arguments, state] = ["action", "args", "state"].map(|name| take(name).map(|field| field.1));
         let action = match (action, arguments) {
@@ -80,7 +81,7 @@ impl Entry {
         };
         let mut state = match state {
             None => Vec::new(),
-            Some(Value::Record(state)) => state,
+            Some(Value::Record(state)) => state.to_vec(),
             _ => return Err("`state` must be an object, with a field for each variable that is known".into()),
         };
         let declared = state.iter().map(|field| field.0.clone()).collect();

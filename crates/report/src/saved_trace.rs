@@ -50,7 +50,7 @@ impl SavedAction {
     pub fn allows(&self, own: &Fields) -> bool {
         match &self.arguments {
             Some(Value::Sequence(given)) => {
-                given.len() == own.len() && own.iter().zip(given).all(|(own, given)| own.1.fits(given))
+                given.len() == own.len() && own.iter().zip(given.iter()).all(|(own, given)| own.1.fits(given))
             }
             Some(Value::Record(given)) => given.iter().all(|it| field(own, &it.0).is_some_and(|own| own.fits(&it.1))),
             _ => true,
@@ -69,7 +69,7 @@ impl fmt::Display for SavedAction {
     }
 }
 
-fn field<'f>(fields: &'f Fields, name: &str) -> Option<&'f Value> {
+fn field<'f>(fields: &'f [(String, Value)], name: &str) -> Option<&'f Value> {
     fields.iter().find(|field| field.0 == name).map(|field| &field.1)
 }
 
@@ -92,7 +92,7 @@ impl SavedState {
 
     fn new(variables: Value, is_exact: bool, action: Option<SavedAction>) -> Option<Self> {
         let Value::Record(fields) = variables else { return None };
-        Some(Self { fields, is_exact, action })
+        Some(Self { fields: fields.to_vec(), is_exact, action })
     }
 }
 

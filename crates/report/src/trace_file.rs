@@ -112,17 +112,17 @@ fn numbered_states(behaviour: &Behaviour) -> impl Iterator<Item = Value> {
 /// Its field `action`.
 fn numbered_steps(behaviour: &Behaviour) -> impl Iterator<Item = Value> {
     behaviour.steps().map(|(from, action, to)| {
-        Value::Sequence(vec![numbered_state(behaviour, from), action_record(action), numbered_state(behaviour, to)])
+        Value::Sequence([numbered_state(behaviour, from), action_record(action), numbered_state(behaviour, to)].into())
     })
 }
 
 fn numbered_state(behaviour: &Behaviour, index: usize) -> Value {
-    Value::Sequence(vec![Value::Int(index as i64 + 1), Value::Record(behaviour.states[index].shown().clone())])
+    Value::Sequence([Value::Int(index as i64 + 1), Value::Record(behaviour.states[index].shown()[..].into())].into())
 }
 
 /// Of a record for each state.
 fn sequence(behaviour: &Behaviour, fields: fn(&Snapshot) -> &Fields) -> impl Display {
-    fmt::from_fn(move |f| write!(f, "<<{}>>", behaviour.states.iter().map(fields).map(record).format(", ")))
+    fmt::from_fn(move |f| write!(f, "<<{}>>", behaviour.states.iter().map(|state| record(fields(state))).format(", ")))
 }
 
 fn action_record(action: Option<&Action>) -> Value {
@@ -132,7 +132,7 @@ fn action_record(action: Option<&Action>) -> Value {
     let mut fields = vec![("name", Value::String(name.clone())), ("location", location_record(location))];
     if !arguments.is_empty() {
         let parameters = arguments.iter().map(|argument| Value::String(argument.0.clone())).collect();
-        fields.extend([("context", Value::Record(arguments.clone())), ("parameters", Value::Sequence(parameters))]);
+        fields.extend([("context", Value::Record(arguments[..].into())), ("parameters", Value::Sequence(parameters))]);
     }
     Value::record(fields)
 }

@@ -1,23 +1,25 @@
 //! Values that outlive the run that made them.
 
 use std::fmt;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
 /// Named values, in the order in which they are printed.
 pub type Fields = Vec<(String, Value)>;
 
+/// The states of a trace share the parts that they have in common.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Value {
     Bool(bool),
     Int(i64),
     String(String),
     ModelValue(String),
-    Set(Vec<Value>),
+    Set(Arc<[Value]>),
     /// Also a tuple, and the empty function.
-    Sequence(Vec<Value>),
-    Record(Fields),
-    Function(Vec<(Value, Value)>),
+    Sequence(Arc<[Value]>),
+    Record(Arc<[(String, Value)]>),
+    Function(Arc<[(Value, Value)]>),
     /// The TLA+ text of a value that cannot be listed, such as `Nat`, or that lies below [`Value::MOST_NESTING`].
     Text(String),
 }
@@ -32,10 +34,10 @@ impl Value {
 
     /// The same value in an order that does not depend on the spec that it came from.
     pub fn sorted(&self) -> Self {
-        fn sort<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+        fn sort<T: Ord>(items: impl Iterator<Item = T>) -> Arc<[T]> {
             let mut items: Vec<_> = items.collect();
             items.sort();
-            items
+            items.into()
         }
         match self {
             Self::Set(elements) => Self::Set(sort(elements.iter().map(Self::sorted))),
@@ -70,7 +72,7 @@ impl fmt::Display for Value {
     }
 }
 
-pub(crate) fn record(fields: &Fields) -> impl fmt::Display {
+pub(crate) fn record(fields: &[(String, Value)]) -> impl fmt::Display {
     fmt::from_fn(move |f| {
         write!(f, "[{}]", fields.iter().format_with(", ", |(name, it), f| f(&format_args!("{name} |-> {it}"))))
     })

@@ -13,7 +13,8 @@ use primed_value::Value;
 
 use super::explanation::Explainer;
 use super::narrator::Narrator;
-use super::{typed, watch};
+use super::typed::Copier;
+use super::watch;
 use crate::{Options, Schedule};
 
 /// What the end of a run takes from its mode.
@@ -80,7 +81,17 @@ pub fn tell<'s>(
         trace.steps.extend(error.successor.clone().map(|(action, state)| Step { action: Some(action), state }));
     }
     let (config, after_last) = (narrator.config, trace.steps.len().saturating_sub(1));
-    Telling { narrator, model, config, worker: model.worker(), steps: &trace.steps, after_last, closing }.fault(&fault);
+    Telling {
+        narrator,
+        model,
+        config,
+        worker: model.worker(),
+        copier: Copier::default(),
+        steps: &trace.steps,
+        after_last,
+        closing,
+    }
+    .fault(&fault);
     // A run that goes on may have any number of failures, and only the first is explained.
     if narrator.journal.has_trace() {
         return;
@@ -97,8 +108,17 @@ pub fn tell<'s>(
 /// The trace and the summary of a failure that has been named.
 pub fn show(narrator: &Narrator<'_, '_>, model: &Model<'_>, steps: &[Step<Value>], closing: &Closing) {
     if let Some(after_last) = steps.len().checked_sub(1) {
-        Telling { narrator, model, config: narrator.config, worker: model.worker(), steps, after_last, closing }
-            .trace();
+        Telling {
+            narrator,
+            model,
+            config: narrator.config,
+            worker: model.worker(),
+            copier: Copier::default(),
+            steps,
+            after_last,
+            closing,
+        }
+        .trace();
     }
     summarise(narrator, closing);
     narrator.journal.show_behaviour();
@@ -113,6 +133,7 @@ struct Telling<'a, 'r, 's> {
     model: &'a Model<'s>,
     config: &'a Config,
     worker: Worker<'a, 's>,
+    copier: Copier,
     steps: &'a [Step<Value>],
     /// The state that an ALIAS sees after the last.
     after_last: usize,
@@ -264,8 +285,8 @@ impl Telling<'_, '_, '_> {
         let variables: Vec<_> = names.zip(step.state.iter().copied()).collect();
         let snapshot = Snapshot {
             action: self.action(step.action),
-            variables: typed::fields(&mut self.worker, &variables),
-            alias: (shown != variables).then(|| typed::fields(&mut self.worker, shown)),
+            variables: self.copier.fields(&mut self.worker, &variables),
+            alias: (shown != variables).then(|| self.copier.fields(&mut self.worker, shown)),
         };
         self.narrator.journal.record(|behaviour| behaviour.states.push(snapshot));
     }

@@ -5,20 +5,22 @@ use primed_report::SavedState;
 use primed_value::Value;
 use rustc_hash::FxHashMap;
 
-use super::typed;
+use super::typed::Copier;
 
 pub struct Matcher<'a> {
     wanted: &'a SavedState,
-    /// The saved variables, each with its position.
-    variables: Vec<(usize, &'a str)>,
+    /// The saved variables, each with its position and the outline of its value.
+    variables: Vec<(usize, &'a str, u64)>,
+    copier: Copier,
     /// The successors of a state share most of their values.
     verdicts: FxHashMap<(usize, Value), bool>,
 }
 
 impl<'a> Matcher<'a> {
     pub fn new(model: &'a Model<'_>, wanted: &'a SavedState) -> Self {
-        let variables = model.variables().iter().copied().enumerate().filter(|it| wanted.get(it.1).is_some());
-        Self { wanted, variables: variables.collect(), verdicts: FxHashMap::default() }
+        let names = model.variables().iter().enumerate();
+        let variables = names.filter_map(|(at, &name)| Some((at, name, wanted.get(name)?.outline())));
+        Self { wanted, variables: variables.collect(), copier: Copier::default(), verdicts: FxHashMap::default() }
     }
 
     pub fn fits(&mut self, reader: &mut Worker<'_, '_>, state: &[Value]) -> bool {
@@ -27,10 +29,12 @@ impl<'a> Matcher<'a> {
 
     /// The positions of the variables whose values are ruled out.
     pub fn misfits(&mut self, reader: &mut Worker<'_, '_>, state: &[Value]) -> impl Iterator<Item = usize> {
-        let Self { wanted, variables, verdicts } = self;
-        variables.iter().filter_map(move |&(at, name)| {
-            let verdict = verdicts.entry((at, state[at]));
-            (!*verdict.or_insert_with(|| wanted.allows(name, &typed::value(reader, state[at])))).then_some(at)
+        let Self { wanted, variables, copier, verdicts } = self;
+        variables.iter().filter_map(move |&(at, name, outline)| {
+            let fits = *verdicts.entry((at, state[at])).or_insert_with(|| {
+                copier.outline(reader, state[at]) == outline && wanted.allows(name, &copier.value(reader, state[at]))
+            });
+            (!fits).then_some(at)
         })
     }
 }

@@ -11,7 +11,9 @@ impl Value {
     pub(crate) fn fits(&self, saved: &Self) -> bool {
         match (self, saved) {
             (Self::String(own) | Self::ModelValue(own) | Self::Text(own), Self::String(text)) => own == text,
-            (Self::Set(own), Self::Set(items) | Self::Sequence(items)) => in_any_order(own, items, Self::fits, outline),
+            (Self::Set(own), Self::Set(items) | Self::Sequence(items)) => {
+                in_any_order(own, items, Self::fits, Self::outline)
+            }
             (Self::Sequence(own), Self::Sequence(items)) => in_order(own, items, Self::fits),
             (Self::Record(own), Self::Record(fields)) if in_order(own, fields, |own, field| own.0 == field.0) => {
                 in_order(own, fields, |own, field| own.1.fits(&field.1))
@@ -21,16 +23,33 @@ impl Value {
                 if let Self::Record(_) = saved {
                     own.iter_mut().for_each(|pair| pair.0 = Self::String(pair.0.as_key()));
                 }
-                in_any_order(&own, &pairs, |own, pair| own.0.fits(&pair.0) && own.1.fits(pair.1), |it| outline(&it.0))
+                in_any_order(&own, &pairs, |own, pair| own.0.fits(&pair.0) && own.1.fits(pair.1), |it| it.0.outline())
             }
             _ => self == saved,
         }
     }
 
+    /// A hash that a value shares with all that may stand for it: it ignores kinds, keys and order.
+    pub fn outline(&self) -> u64 {
+        match self {
+            Self::Bool(truth) => hash(truth),
+            Self::Int(number) => hash(number),
+            Self::String(text) | Self::ModelValue(text) | Self::Text(text) => hash(text),
+            Self::Set(items) | Self::Sequence(items) => Self::outline_of_parts(items.iter().map(Self::outline)),
+            Self::Record(fields) => Self::outline_of_parts(fields.iter().map(|field| field.1.outline())),
+            Self::Function(pairs) => Self::outline_of_parts(pairs.iter().map(|pair| pair.1.outline())),
+        }
+    }
+
+    /// From the outlines of a set's elements, or of a function's values.
+    pub fn outline_of_parts(parts: impl Iterator<Item = u64>) -> u64 {
+        hash(parts.fold(1, u64::wrapping_add))
+    }
+
     /// Of a function in any of its shapes.
     fn pairs(&self) -> Option<Vec<(Self, &Self)>> {
         Some(match self {
-            Self::Sequence(items) => (1..).map(Self::Int).zip(items).collect(),
+            Self::Sequence(items) => (1..).map(Self::Int).zip(items.iter()).collect(),
             Self::Record(fields) => fields.iter().map(|(name, value)| (Self::String(name.clone()), value)).collect(),
             Self::Function(pairs) => pairs.iter().map(|(key, value)| (key.clone(), value)).collect(),
             _ => return None,
@@ -65,22 +84,8 @@ fn in_any_order<T>(own: &[T], saved: &[T], fits: impl Fn(&T, &T) -> bool, outlin
         })
 }
 
-/// A hash that a value shares with all that may stand for it: it ignores kinds, keys and order.
-fn outline(value: &Value) -> u64 {
-    fn hash(it: impl Hash) -> u64 {
-        BuildHasherDefault::<DefaultHasher>::new().hash_one(it)
-    }
-    fn sum<'v>(parts: impl Iterator<Item = &'v Value>) -> u64 {
-        hash(parts.map(outline).fold(1, u64::wrapping_add))
-    }
-    match value {
-        Value::Bool(truth) => hash(truth),
-        Value::Int(number) => hash(number),
-        Value::String(text) | Value::ModelValue(text) | Value::Text(text) => hash(text),
-        Value::Set(items) | Value::Sequence(items) => sum(items.iter()),
-        Value::Record(fields) => sum(fields.iter().map(|field| &field.1)),
-        Value::Function(pairs) => sum(pairs.iter().map(|pair| &pair.1)),
-    }
+fn hash(it: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(it)
 }
 
 #[cfg(test)]

@@ -58,38 +58,38 @@ impl<'de> Visitor<'de> for Reader {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
-        compact(|| items.next_element()).map(Value::Sequence)
+        Ok(Value::Sequence(all(|| items.next_element())?.into()))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
-        let fields = compact(|| entries.next_entry::<String, Value>())?;
+        let fields = all(|| entries.next_entry::<String, Value>())?;
         Ok(match <[_; 1]>::try_from(fields) {
             Ok([(name, content)]) => tagged(name, content),
-            Err(fields) => Value::Record(fields),
+            Err(fields) => Value::Record(fields.into()),
         })
     }
 }
 
-fn compact<T, E>(mut next: impl FnMut() -> Result<Option<T>, E>) -> Result<Vec<T>, E> {
-    let mut all = std::iter::from_fn(|| next().transpose()).collect::<Result<Vec<_>, _>>()?;
-    all.shrink_to_fit();
-    Ok(all)
+fn all<T, E>(mut next: impl FnMut() -> Result<Option<T>, E>) -> Result<Vec<T>, E> {
+    std::iter::from_fn(|| next().transpose()).collect()
 }
 
 /// An object with one field.
 fn tagged(name: String, content: Value) -> Value {
-    let is_pair = |item: &Value| matches!(item, Value::Sequence(parts) if parts.len() == 2);
-    let pair = |item| if let Value::Sequence(parts) = item { <[Value; 2]>::try_from(parts).ok() } else { None };
+    let pair = |item: &Value| match item {
+        Value::Sequence(parts) if let [key, value] = &**parts => Some((key.clone(), value.clone())),
+        _ => None,
+    };
     match (name.as_str(), content) {
         ("#bigint", Value::String(digits)) => digits.parse().map_or(Value::Text(digits), Value::Int),
         ("#model", Value::String(name)) => Value::ModelValue(name),
         ("#unserializable", Value::String(text)) => Value::Text(text),
         ("#set", Value::Sequence(elements)) => Value::Set(elements),
         // Unlike a plain array, it cannot stand for a set.
-        ("#tup", Value::Sequence(items)) => Value::Function((1..).map(Value::Int).zip(items).collect()),
-        ("#map", Value::Sequence(items)) if items.iter().all(is_pair) => {
-            Value::Function(items.into_iter().filter_map(pair).map(Into::into).collect())
+        ("#tup", Value::Sequence(items)) => Value::Function((1..).map(Value::Int).zip(items.iter().cloned()).collect()),
+        ("#map", Value::Sequence(items)) if let Some(pairs) = items.iter().map(pair).collect() => {
+            Value::Function(pairs)
         }
-        (_, content) => Value::Record(vec![(name, content)]),
+        (_, content) => Value::Record([(name, content)].into()),
     }
 }

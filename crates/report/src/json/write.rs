@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use serde::{Serialize, Serializer};
 
-use crate::{Fields, Value};
+use crate::Value;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
@@ -25,7 +25,7 @@ pub struct Items<F>(pub F);
 struct Entries<F>(pub F);
 
 impl Form {
-    pub fn object(self, fields: &Fields) -> impl Serialize {
+    pub fn object(self, fields: &[(String, Value)]) -> impl Serialize {
         Entries(move || fields.iter().map(move |(name, value)| (name, In(self, value))))
     }
 }
