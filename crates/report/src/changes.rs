@@ -68,7 +68,7 @@ fn compare_domains(path: &str, old: &[(Value, Value)], new: &[(Value, Value)], l
     let [before, after] = [old, new].map(|pairs| pairs.iter().map(|(key, it)| (key, it)).collect::<BTreeMap<_, _>>());
     for (verb, from, other) in [("loses", old, &after), ("gains", new, &before)] {
         let only: Vec<_> = from.iter().filter(|pair| !other.contains_key(&pair.0)).cloned().collect();
-        lines.extend((!only.is_empty()).then(|| format!("{path} {verb} {}", Value::Function(only))));
+        lines.extend((!only.is_empty()).then(|| format!("{path} {verb} {}", Value::Function(only.into()))));
     }
     for (key, old, new) in new.iter().filter_map(|(key, new)| Some((key, *before.get(key)?, new))) {
         compare(&format!("{path}[{key}]"), old, new, lines);
@@ -82,6 +82,9 @@ fn have_same_keys<K: PartialEq>(old: &[(K, Value)], new: &[(K, Value)]) -> bool 
 /// Its name, with its arguments; and then the action inside it.
 impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(inner) = self.inner.as_ref().filter(|inner| inner.name == self.name) {
+            return inner.fmt(f);
+        }
         let arguments: Vec<_> = self.arguments.iter().map(|argument| argument.1.to_string()).collect();
         f.write_str(&self.name)?;
         if !arguments.is_empty() {

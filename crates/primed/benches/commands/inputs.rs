@@ -60,6 +60,8 @@ pub fn write(size: &Size, folder: &Path) -> Result<()> {
         ("Lasso.cfg", courier(size.trace_steps / 2, "PROPERTY AlwaysReturns")),
         ("Log.cfg", courier(size.log_lines / 2, "")),
         ("log.jsonl", (1..=size.log_lines / 2).map(log_lines).collect()),
+        ("Diary.tla", diary(size.trace_steps / 5)),
+        ("Diary.cfg", "INIT Init NEXT Next INVARIANT Short".into()),
         ("Wide.tla", wide("Wide", size.spec_lines)),
         ("Wide.cfg", "INIT Init NEXT Next INVARIANT Bounded CHECK_DEADLOCK FALSE".into()),
         ("Misspelt.tla", wide("Misspelt", size.spec_lines).replace("turn + 1", "tunr + 1")),
@@ -121,6 +123,14 @@ fn algorithm(lines: usize) -> String {
          {}end process;\nend algorithm; *)\n====\n",
         (0..VARIABLES).map(|n| format!("v{n} = 0")).join(", "),
         (0..lines / 5).map(step).join(""),
+    )
+}
+
+/// Its trace takes space quadratic in its length.
+fn diary(entries: usize) -> String {
+    format!(
+        "---- MODULE Diary ----\nEXTENDS Naturals, Sequences\nVARIABLE log\nInit == log = <<>>\n\
+         Next == log' = Append(log, [id |-> Len(log), op |-> \"put\"])\nShort == Len(log) < {entries}\n====\n"
     )
 }
 

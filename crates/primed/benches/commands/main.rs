@@ -25,7 +25,7 @@ const PREPARATIONS: [(&str, i32); 2] = [
     ("primed Courier -dumpTrace tlc t.tlc -dumpTrace json t.json -dumpTrace itf t.itf > saved.out", 12),
 ];
 
-const COMMANDS: [(&str, i32); 39] = [
+const COMMANDS: [(&str, i32); 41] = [
     ("primed Raft", 0),
     ("primed Raft -coverage 1", 0),
     ("primed Raft -dump out", 0),
@@ -36,7 +36,9 @@ const COMMANDS: [(&str, i32); 39] = [
     ("primed Courier -tool", 12),
     ("primed Courier -difftrace", 12),
     ("primed Courier --json", 12),
+    ("primed Courier --html out", 12),
     ("primed Courier -config Lasso", 13),
+    ("primed Diary", 12),
     ("primed Courier -dumpTrace tlc out", 12),
     ("primed Courier -dumpTrace json out", 12),
     ("primed Courier -dumpTrace itf out", 12),

@@ -8,7 +8,6 @@ mod instances;
 mod loops;
 mod misfit;
 mod muted;
-mod naming;
 mod reasons;
 mod ways;
 

@@ -35,12 +35,10 @@ impl<'s> Inspector<'s> {
         way.is_some_and(|way| way.follow(&mut self.builder.lowerer.machine, &mut is_wanted).is_some())
     }
 
-    /// Of an `\E` over a set that changes, the named action by which the present step satisfies it.
+    /// The innermost definition that the present step goes through, if the action only chooses among others: `Grant(m)`
+    /// for a step of `\E m \in network : Grant(m) \/ Refuse(m)`.
     pub fn inner_action(&mut self, action: ActionId) -> Option<Use> {
-        let ExprKind::Bounded(Binder::Exists, ..) = self.builder.spec[self.term(Subject::Action(action)).expr].kind
-        else {
-            return None;
-        };
+        self.only_chooses(self.term(Subject::Action(action)).expr).then_some(())?;
         self.way_from(action, None)?.follow(&mut self.builder.lowerer.machine, &mut |_| true)
     }
 
@@ -66,7 +64,8 @@ impl<'s> Inspector<'s> {
             (ExprKind::Apply(Symbol::Def(def), args), _) if goal.is_none_or(|goal| goal == *def) => {
                 let arguments = args.iter().map(|&arg| self.code(&term.at(arg))).collect();
                 let used = Way::Use { def: *def, arguments, holds: self.code(term) };
-                let body = self.builder.lowerer.unfold(term).filter(|body| goal.is_none() && self.branches(body));
+                let body =
+                    self.builder.lowerer.unfold(term).filter(|body| goal.is_none() && self.only_chooses(body.expr));
                 Some(Way::Any(body.and_then(|body| self.way(&body, goal)).into_iter().chain([used]).collect()))
             }
             (_, Some((Builtin::Or, args))) => self.any(term, args, goal),
@@ -93,9 +92,13 @@ impl<'s> Inspector<'s> {
     }
 
     /// Whether an action is no more than a choice among others.
-    fn branches(&mut self, term: &Term<'s>) -> bool {
-        matches!(self.builder.spec[term.expr].kind, ExprKind::Bounded(Binder::Exists, ..))
-            || matches!(self.builder.lowerer.as_builtin(term), Some((Builtin::Or, _)))
+    fn only_chooses(&self, action: ExprId) -> bool {
+        match self.builder.spec[action].kind {
+            ExprKind::Apply(Symbol::Def(_) | Symbol::Builtin(Builtin::Or), _)
+            | ExprKind::Bounded(Binder::Exists, ..) => true,
+            ExprKind::Let(_, body) => with_stack(|| self.only_chooses(body)),
+            _ => false,
+        }
     }
 
     fn any(&mut self, term: &Term<'s>, parts: &[ExprId], goal: Option<DefId>) -> Option<Way<'s>> {

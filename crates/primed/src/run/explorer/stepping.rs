@@ -76,7 +76,7 @@ pub fn step(view: &mut View<'_, '_, '_>, files: &Files<'_>, from: Option<&Move>,
     let whole =
         |it: &ActionLabel| it.def.map(|def| &spec[def]).filter(|def| def.body == it.location).map(|def| def.span);
     let label = to.action.map(|action| model.action(action)).or(model.initial_label());
-    let (name, arguments, span) = match to.action.and_then(|action| inspector.innermost_use(action)) {
+    let (name, arguments, span) = match to.action.and_then(|action| inspector.inner_action(action)) {
         Some((def, arguments)) => (Some(&spec[def].name), arguments, Some(spec[def].span)),
         None => (
             label.and_then(|it| it.name.as_ref()),

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use itertools::Itertools;
 use primed_eval as eval;
 use primed_eval::inspect::{Moment, Move};
-use primed_report::Snapshot;
+use primed_report::{Action, Snapshot};
 
 use super::{MOST_MOVES, View};
 use crate::run::typed;
@@ -32,7 +32,7 @@ pub enum Likeness {
 impl StepKey {
     pub fn of(Snapshot { action, variables, .. }: &Snapshot) -> Self {
         let state = state_digest(variables.iter().map(|(name, value)| (&**name, digest(value.sorted()))));
-        Self { action: action.iter().join(""), state }
+        Self { action: action.iter().map(|action| Action { inner: None, ..action.clone() }).join(""), state }
     }
 }
 
