@@ -9,7 +9,7 @@ use primed_syntax::{Sources, Span};
 /// A longer place is marked only this far.
 const MOST_LINES: u32 = 40;
 /// Places are shown together if no more lines than this lie between their surroundings.
-const BRIDGED_LINES: u32 = 4;
+const BRIDGED_LINES: u32 = 10;
 /// In bytes. A longer line is shown only around the ends of its places.
 const LONGEST_LINE: usize = 400;
 const MARGIN: usize = 40;

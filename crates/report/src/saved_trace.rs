@@ -139,10 +139,10 @@ impl<'t> Document<'t> {
             TraceFormat::Json | TraceFormat::Itf if self.format() == Some(TraceFormat::Tlc) => {
                 return Err("it was saved in the format `tlc`".into());
             }
-            TraceFormat::Json => self.part("counterexample").and_then(TlcTrace::saved),
+            TraceFormat::Json => self.content("counterexample")?.and_then(TlcTrace::saved),
             TraceFormat::Tlc if self.format() != Some(format) => None,
             TraceFormat::Tlc if self.part("version") == Some(OWN_VERSION) => {
-                self.part("trace").and_then(OwnTrace::saved)
+                self.content("trace")?.and_then(OwnTrace::saved)
             }
             TraceFormat::Tlc => {
                 let version = self.0.get("version").map_or("none", |part| part.get());
@@ -159,6 +159,12 @@ impl<'t> Document<'t> {
 
     fn part<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
         serde_json::from_str(self.0.get(name)?.get()).ok()
+    }
+
+    /// A part that holds the trace, if there is one, or what is wrong with it.
+    fn content<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, String> {
+        let content = self.0.get(name).map(|part| serde_json::from_str(part.get()));
+        content.transpose().map_err(|error| format!("{error} of its field `{name}`"))
     }
 
     fn itf(&self) -> Option<SavedTrace> {

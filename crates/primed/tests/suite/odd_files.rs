@@ -112,3 +112,17 @@ fn output_that_is_lost_to_a_full_disk_is_told_of() {
         assert_eq!((output.status, output.stderr.matches("cannot print").count()), (11, 1), "{output:?}");
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_check_needs_no_folder_to_write_in() {
+    use std::os::unix::fs::PermissionsExt;
+    let project = Project::new();
+    let allow = |mode| fs::set_permissions(&project.0, fs::Permissions::from_mode(mode)).unwrap();
+    let (expected, changed) = (project.run("Counter"), || fs::metadata(&project.0).unwrap().modified().unwrap());
+    allow(0o555);
+    // The time shows a write even by a user whom permissions do not stop.
+    let (before, output, after) = (changed(), project.run("Counter"), changed());
+    allow(0o755);
+    assert_eq!((output, after), (expected, before));
+}

@@ -112,6 +112,13 @@ fn a_formula_that_must_be_written_out_is_refused_if_it_doubles() {
 }
 
 #[test]
+fn operator_arguments_that_double_are_refused() {
+    let step = "IF a > 0 THEN $(LAMBDA b : F(b) + 1, a) ELSE $(LAMBDA b : F(b) + 2, a)";
+    let report = counter(&chain("(F(_), a)", "F(a)", step, 60), "D60(LAMBDA b : b, x) > 0").run();
+    assert_eq!(error_code(&report), "formula-too-large");
+}
+
+#[test]
 fn instances_that_double_are_refused() {
     let check = (1..=60).fold(counter("I == INSTANCE M60", "TRUE"), |check, n| {
         let (name, body) =

@@ -119,3 +119,12 @@ fn deeply_nested_sets_are_compared_with_a_log() {
         assert_eq!(project.run("replay log Deep").status.min(1), status);
     }
 }
+
+#[test]
+fn a_damaged_trace_is_refused_with_the_cause() {
+    let project = ring();
+    project.write("kept", include_str!("traces/lasso.tlc.json").replace("\"name\":", "\"nom\":"));
+    assert!(project.run("-loadTrace json kept Ring").stderr.contains("missing field `name`"));
+    project.write("kept", include_str!("traces/lasso.v1.json"));
+    assert!(project.run("-loadTrace json kept Ring").stderr.contains("saved in the format `tlc`"));
+}

@@ -41,7 +41,7 @@ fn advised(path: &Path, error: &io::Error) -> String {
         let spec = Some(typed.with_extension("tla")).filter(|spec| spec.exists()).unwrap_or("SPEC".into());
         Some(format!("a configuration goes with a spec: `{} -config {}`", spec.display(), typed.display()))
     } else {
-        similar_file(path)
+        similar_file(path).filter(|_| error.kind() == io::ErrorKind::NotFound)
     };
     advice.map_or_else(|| error.to_string(), |advice| format!("{error}; {advice}"))
 }
