@@ -150,7 +150,12 @@ impl<'s> Inspector<'s> {
 
     /// The first `most` steps from the present state, or initial states if there is none.
     pub fn moves(&mut self, model: &Model<'s>, most: usize) -> Result<Vec<Move>, Error> {
-        moves(&mut self.worker(model), self.moment.state.as_deref(), self.moment.level, most)
+        self.moves_by(&mut self.worker(model), most)
+    }
+
+    /// Likewise, for a series of states: a [worker](Self::worker) takes longer to make than a step does.
+    pub fn moves_by(&self, worker: &mut Worker<'_, 's>, most: usize) -> Result<Vec<Move>, Error> {
+        moves(worker, self.moment.state.as_deref(), self.moment.level, most)
     }
 
     /// The first invariant that the present state violates.
@@ -200,7 +205,8 @@ impl<'s> Inspector<'s> {
         seen.contains(&def)
     }
 
-    fn worker<'m>(&self, model: &'m Model<'s>) -> Worker<'m, 's> {
+    /// Its effects go where the inspector's go now.
+    pub fn worker<'m>(&self, model: &'m Model<'s>) -> Worker<'m, 's> {
         let mut worker = Worker::new(model);
         worker.machine.runtime = self.builder.lowerer.machine.runtime.clone();
         worker

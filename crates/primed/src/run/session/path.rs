@@ -46,7 +46,7 @@ fn state_digest<'n>(variables: impl Iterator<Item = (&'n str, u64)>) -> u64 {
     variables.map(digest).fold(0, u64::wrapping_add)
 }
 
-impl View<'_, '_, '_> {
+impl<'s> View<'_, '_, 's> {
     pub fn key(&mut self, step: &Move) -> StepKey {
         StepKey { action: self.action(step).iter().join(""), state: self.digest(step) }
     }
@@ -60,8 +60,9 @@ impl View<'_, '_, '_> {
 
     /// Goes as far as it can, and leaves the inspector there. A spec that does not repeat itself gets less far.
     pub(super) fn follow(&mut self, keys: &[StepKey], likeness: Likeness) -> Result<(), eval::Error> {
+        let mut stepper = self.explainer.inspector.worker(self.explainer.model);
         for key in keys {
-            let step = match self.find(key, likeness) {
+            let step = match self.find(&mut stepper, key, likeness) {
                 Ok(Some(step)) => step,
                 Err(error) if likeness == Likeness::SameState => return Err(error),
                 _ => break,
@@ -80,12 +81,17 @@ impl View<'_, '_, '_> {
         self.explainer.inspector.stand_at(moment);
     }
 
-    fn find(&mut self, key: &StepKey, likeness: Likeness) -> Result<Option<Move>, eval::Error> {
+    fn find(
+        &mut self,
+        stepper: &mut eval::Worker<'_, 's>,
+        key: &StepKey,
+        likeness: Likeness,
+    ) -> Result<Option<Move>, eval::Error> {
         let mut moves = Vec::new();
         for most in [MOST_MOVES, MOST_SEARCHED] {
-            moves = self.explainer.inspector.moves(self.explainer.model, most)?;
-            let alike: Vec<_> = moves.iter().filter(|step| self.digest(step) == key.state).collect();
-            if let Some(&step) = alike.iter().find(|step| self.key(step) == *key).or(alike.first()) {
+            moves = self.explainer.inspector.moves_by(stepper, most)?;
+            let same = moves.iter().find(|step| self.digest(step) == key.state && self.key(step) == *key);
+            if let Some(step) = same.or_else(|| moves.iter().find(|step| self.digest(step) == key.state)) {
                 return Ok(Some(step.clone()));
             }
             if moves.len() < most {
