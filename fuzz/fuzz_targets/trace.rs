@@ -21,10 +21,10 @@ fn compare(state: &SavedState) {
     let (one, name) = (Value::Int(1), Value::ModelValue("a".into()));
     let fields = vec![("p".to_owned(), name.clone())];
     let mut values = vec![
-        Value::Set(vec![one.clone(), name.clone()]),
-        Value::Sequence(vec![Value::Bool(true)]),
-        Value::Function(vec![(name.clone(), one.clone())]),
-        Value::Record(fields.clone()),
+        Value::Set([one.clone(), name.clone()].into()),
+        Value::Sequence([Value::Bool(true)].into()),
+        Value::Function([(name.clone(), one.clone())].into()),
+        Value::Record(fields.clone().into()),
         Value::Text("Nat".into()),
         one,
         name,
