@@ -8,7 +8,7 @@
 //! | The queue | In parcels that a [`Packer`] makes independent of the model's memory | In order |
 //! | Fingerprints | In the sorted runs of the [`archive`] | In order, once for many batches |
 //! | Parent links | On a [`Tape`] | Only those of a trace |
-//! | The liveness graph's edges | On a [`Tape`] | A state's at a time, as the search for cycles needs them |
+//! | The liveness graph's edges | On a [`Tape`] | A block at a time, as the search for cycles needs them |
 
 pub(crate) mod archive;
 mod shares;

@@ -27,6 +27,8 @@ pub struct Shares {
     pub(crate) nodes: usize,
     /// For the successors of one batch, and the values that it makes.
     pub(crate) batch: usize,
+    /// For the blocks that are read back from each tape.
+    pub(crate) blocks: usize,
     pub(crate) parcel: usize,
 }
 
@@ -45,6 +47,7 @@ impl Shares {
             graph,
             nodes: graph.max(LEAST_FOR_NODES),
             batch: budget / 8,
+            blocks: percent(if has_graph { 4 } else { 1 }),
             parcel: (budget / 256).clamp(budget.clamp(128, LEAST_PARCEL), MOST_PARCEL),
         }
     }

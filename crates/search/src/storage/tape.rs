@@ -3,11 +3,14 @@
 use std::borrow::Cow;
 use std::io;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use bytemuck::Pod;
 
 use super::{Depot, Parcel};
+
+/// States that are near in the search are near on a tape, so a short read brings in its whole block.
+const BLOCK_BYTES: usize = 16 << 10;
 
 pub(crate) struct Tape<T> {
     /// The items from `tail_start` on. Push to it freely.
@@ -18,11 +21,13 @@ pub(crate) struct Tape<T> {
     written: usize,
     /// Without one, all stays in the tail.
     depot: Option<Arc<Depot>>,
+    /// Direct-mapped blocks that were read lately, each with the index of its first item.
+    blocks: Mutex<Vec<(usize, Vec<T>)>>,
 }
 
 impl<T: Pod> Tape<T> {
     pub fn new(depot: Option<Arc<Depot>>) -> Self {
-        Self { tail: Vec::new(), tail_start: 0, parcels: Vec::new(), written: 0, depot }
+        Self { tail: Vec::new(), tail_start: 0, parcels: Vec::new(), written: 0, depot, blocks: Mutex::default() }
     }
 
     /// With nothing in memory.
@@ -96,10 +101,31 @@ impl<T: Pod> Tape<T> {
     #[cold]
     fn fetch(&self, range: Range<usize>) -> Vec<T> {
         let mut items = Vec::new();
-        if let (Err(error), Some(depot)) = (self.read(range, &mut items), &self.depot) {
+        if let (Err(error), Some(depot)) = (self.read_by_block(range, &mut items), &self.depot) {
             depot.note_failure(error);
         }
         items
+    }
+
+    fn read_by_block(&self, range: Range<usize>, items: &mut Vec<T>) -> io::Result<()> {
+        let bytes = self.depot.as_ref().map_or(BLOCK_BYTES, |depot| BLOCK_BYTES.min(depot.shares.parcel));
+        let size = bytes / size_of::<T>();
+        let first = range.start / size * size;
+        let Some(depot) = self.depot.as_ref().filter(|_| range.end <= first + size && first + size <= self.len())
+        else {
+            return self.read(range, items);
+        };
+        let mut blocks = self.blocks.lock().unwrap_or_else(PoisonError::into_inner);
+        blocks.resize_with(depot.shares.blocks / bytes + 1, || (usize::MAX, Vec::new()));
+        let slot = first / size % blocks.len();
+        let (start, block) = &mut blocks[slot];
+        let mut result = Ok(());
+        if *start != first {
+            result = self.read(first..first + size, block);
+            *start = if result.is_ok() { first } else { usize::MAX };
+        }
+        items.extend_from_slice(&block[range.start - first..range.end - first]);
+        result
     }
 
     /// Harmless for any index.
