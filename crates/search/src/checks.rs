@@ -1,15 +1,36 @@
 //! Which checks are due on a generated state, and in what order. Every strategy uses these.
 
-use crate::chunk::Fate;
-use crate::{CheckId, Fault, Model, Position, Stage, Worker};
+use crate::{CheckId, Fault, Model, Position, Stage, Welcome, Worker};
+
+/// What a search makes of a generated state.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fate {
+    /// Not seen before its batch, but another state of the batch may be the first with its fingerprint.
+    Unsettled,
+    New,
+    Seen,
+    /// Outside the constraints.
+    Refused,
+}
+
+impl Fate {
+    pub fn welcome(self) -> Welcome {
+        match self {
+            Self::New => Welcome::New,
+            Self::Seen | Self::Unsettled => Welcome::Seen,
+            Self::Refused => Welcome::Refused,
+        }
+    }
+}
 
 pub(crate) struct Checks<'a, M: Model> {
     pub model: &'a M,
     /// Where the search stood before the state was generated. Given if the model has effects.
     pub position: Option<Position>,
     pub continues: bool,
-    /// Of the state that the steps are from, and as in [`Worker::stand_at`].
+    /// Of the state that the steps are from.
     pub level: u32,
+    /// As in [`Worker::stand_at`].
     pub occasion: u64,
 }
 
@@ -22,7 +43,8 @@ impl<M: Model> Checks<'_, M> {
     pub fn run(
         &self,
         worker: &mut M::Worker<'_>,
-        (from, state): (Option<&[M::Word]>, &[M::Word]),
+        from: Option<&[M::Word]>,
+        state: &[M::Word],
         fate: Fate,
         tolerate: Tolerate<M::Error>,
     ) -> Result<(), Fault<M::Error>> {

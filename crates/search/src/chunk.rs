@@ -2,33 +2,15 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use crate::checks::Fate;
 use crate::coverage::Origin;
 use crate::liveness::Rows;
 use crate::review::Harvest;
 use crate::seen::{Shard, shard_of};
-use crate::{Coverage, Fault, Welcome};
+use crate::{Coverage, Fault};
 
 /// How many insertions ahead a bucket is fetched.
 pub(crate) const PREFETCH_DISTANCE: usize = 16;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Fate {
-    Unsettled,
-    New,
-    Seen,
-    /// Outside the constraints.
-    Refused,
-}
-
-impl Fate {
-    pub fn welcome(self) -> Welcome {
-        match self {
-            Self::New => Welcome::New,
-            Self::Seen | Self::Unsettled => Welcome::Seen,
-            Self::Refused => Welcome::Refused,
-        }
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Candidate {
@@ -51,6 +33,14 @@ pub(crate) struct Halt<E> {
     pub candidate: Option<usize>,
 }
 
+/// Where a chunk begins: in mid-expansion, if an earlier one was drained there.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Start {
+    pub parent: u32,
+    /// How many of that parent's states went into earlier chunks.
+    pub ordinal: u64,
+}
+
 /// Aligned so that threads on neighbouring chunks share no cache line.
 #[repr(align(128))]
 pub(crate) struct Chunk<W, E> {
@@ -59,8 +49,7 @@ pub(crate) struct Chunk<W, E> {
     pub generated: u64,
     /// Of the generated states. The harvest has the distinct ones.
     pub coverage: Coverage,
-    /// The parent that it starts in, and how many of that one's states went into earlier chunks.
-    pub start: (u32, u64),
+    pub start: Start,
     pub candidates: Vec<Candidate>,
     /// The candidates' states, end to end.
     pub words: Vec<W>,
@@ -77,7 +66,7 @@ impl<W, E> Default for Chunk<W, E> {
             run: 0,
             generated: 0,
             coverage: Coverage::default(),
-            start: (0, 0),
+            start: Start::default(),
             candidates: Vec::new(),
             words: Vec::new(),
             halt: None,
@@ -94,7 +83,7 @@ impl<W, E> Chunk<W, E> {
         self.run = run;
         self.generated = 0;
         self.coverage.clear();
-        self.start = (0, 0);
+        self.start = Start::default();
         self.candidates.clear();
         self.words.clear();
         self.halt = None;

@@ -7,8 +7,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use rustc_hash::FxHashMap;
 
-use crate::checks::Checks;
-use crate::chunk::Fate;
+use crate::checks::{Checks, Fate};
 use crate::coverage::Origin;
 use crate::path::{Path, Stop};
 use crate::seen::Seen;
@@ -47,7 +46,7 @@ pub(crate) fn search<M: Model>(
     };
     let is_complete = dive.explore(&mut model.worker(), last_level).is_continue();
     let verdict = dive.verdict.unwrap_or(if is_complete { Verdict::Complete } else { Verdict::Incomplete });
-    Outcome { verdict, counts: dive.counts, outdegree: None, coverage: dive.coverage, behaviours: 0, is_unfair: false }
+    Outcome::new(verdict, dive.counts, dive.coverage)
 }
 
 enum Memory {
@@ -68,23 +67,35 @@ struct Visit {
 }
 
 impl Memory {
-    /// Whether the state is new, and its number if it is to be expanded. A new state gets `number`.
-    fn meet(&mut self, fingerprint: u64, level: u32, number: u64) -> (bool, Option<u64>) {
+    /// The state's fate, and its number if it is to be expanded. A new state gets `number`.
+    fn meet(&mut self, fingerprint: u64, level: u32, number: u64) -> (Fate, Option<u64>) {
         match self {
             Self::Whole(seen) => {
-                let is_new = seen.shard_mut(fingerprint).insert(fingerprint);
-                (is_new, is_new.then_some(number))
+                if seen.shard_mut(fingerprint).insert(fingerprint) {
+                    (Fate::New, Some(number))
+                } else {
+                    (Fate::Seen, None)
+                }
             }
             Self::Deepening { visits, limit } => {
                 let visit = visits.entry(fingerprint).or_insert(Visit { number, level, limit: 0 });
-                let is_due = (level, visit.limit) < (visit.level, *limit);
+                let fate = if visit.number == number { Fate::New } else { Fate::Seen };
+                let is_due = level < visit.level || level == visit.level && visit.limit < *limit;
                 if is_due {
                     (visit.level, visit.limit) = (level, *limit);
                 }
-                (visit.number == number, (is_due && (level < *limit || level == 1)).then_some(visit.number))
+                // Initial states wait for the first round.
+                let has_room = level < *limit || level == 1;
+                (fate, (is_due && has_room).then_some(visit.number))
             }
         }
     }
+}
+
+/// Of a state that waits.
+struct Place {
+    level: u32,
+    number: u64,
 }
 
 struct Dive<'m, 'a, M: Model> {
@@ -95,9 +106,9 @@ struct Dive<'m, 'a, M: Model> {
     checker: M::Worker<'m>,
     memory: Memory,
     path: Path<M::Word>,
-    /// A stack, with the level and the number of each of its states in `places`.
+    /// A stack, with an entry in `places` for each of its states.
     waiting: Path<M::Word>,
-    places: Vec<(u32, u64)>,
+    places: Vec<Place>,
     /// The number of the last state of the path.
     parent: u64,
     origin: Origin,
@@ -122,7 +133,7 @@ impl<'m, M: Model> Dive<'m, '_, M> {
                 *limit = level;
             }
             initial.stops().for_each(|stop| self.waiting.push(stop));
-            self.places = (1..=distinct).map(|number| (1, number)).collect();
+            self.places = (1..=distinct).map(|number| Place { level: 1, number }).collect();
             self.descend(worker)?;
             if self.counts.distinct == before.distinct {
                 return Continue(());
@@ -133,7 +144,7 @@ impl<'m, M: Model> Dive<'m, '_, M> {
 
     /// Until no state waits.
     fn descend(&mut self, worker: &mut M::Worker<'m>) -> ControlFlow<()> {
-        while let Some((level, number)) = self.places.pop() {
+        while let Some(Place { level, number }) = self.places.pop() {
             self.path.truncate(level as usize - 1);
             self.path.push(self.waiting.get(self.places.len()));
             self.waiting.truncate(self.places.len());
@@ -172,7 +183,9 @@ impl<'m, M: Model> Dive<'m, '_, M> {
     }
 
     fn tell_position(&self) {
-        self.position().inspect(|position| self.model.observe(position));
+        if let Some(position) = self.position() {
+            self.model.observe(&position);
+        }
     }
 
     /// Breaks with a failure, or without one at the audience's wish.
@@ -186,13 +199,12 @@ impl<'m, M: Model> Dive<'m, '_, M> {
             level: level - 1,
             occasion: 0,
         };
-        let (is_new, due) =
-            if is_admitted { self.memory.meet(fingerprint, level, self.counts.distinct + 1) } else { (false, None) };
-        let fate = match (is_admitted, is_new) {
-            (false, _) => Fate::Refused,
-            (true, false) => Fate::Seen,
-            (true, true) => Fate::New,
+        let (fate, due) = if is_admitted {
+            self.memory.meet(fingerprint, level, self.counts.distinct + 1)
+        } else {
+            (Fate::Refused, None)
         };
+        let is_new = fate == Fate::New;
         self.origin = Origin::new(action, level == 1);
         self.arrivals += 1;
         self.count(1, is_new.into());
@@ -202,14 +214,13 @@ impl<'m, M: Model> Dive<'m, '_, M> {
         let from = stop.action.map(|action| (self.parent, action));
         self.audience.arrival(Arrival { from, state, fingerprint, welcome: fate.welcome() }).map_break(|()| None)?;
         let Self { path, audience, checker, .. } = self;
-        let step = (path.last().map(|last| last.state), state);
-        if let Err(fault) = checks.run(checker, step, fate, &mut |it| audience.violation(path.failure(it, Some(stop))))
-        {
+        let tolerate = &mut |fault| audience.violation(path.failure(fault, Some(stop)));
+        if let Err(fault) = checks.run(checker, path.last().map(|last| last.state), state, fate, tolerate) {
             return Break(Some(path.failure(fault, Some(stop))));
         }
         if let Some(number) = due {
             self.waiting.push(stop);
-            self.places.push((level, number));
+            self.places.push(Place { level, number });
             self.counts.queued += 1;
         }
         self.tell_position();

@@ -7,14 +7,15 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
 
-use crate::chunk::{Candidate, Chunk, Fate, Halt};
+use crate::checks::Fate;
+use crate::chunk::{Candidate, Chunk, Halt, Start};
 use crate::coverage::Origin;
 use crate::liveness::{Plan, Recorder};
 use crate::queue::Parents;
 use crate::seen::Seen;
 use crate::trail::StateId;
 use crate::tray::Tray;
-use crate::{Fault, Sink, Stage, Successor, Worker};
+use crate::{Fault, Sink, Stage, Successor, Upcoming, Worker};
 
 /// What differs between expanding alone and beside other threads.
 pub(crate) trait Host<W, E> {
@@ -67,12 +68,15 @@ pub(crate) struct Collector<'a, W, E, H> {
     tray: &'a mut Tray<W>,
     chunk: &'a mut Chunk<W, E>,
     parent: u32,
+    /// How many states that parent has generated.
     ordinal: u64,
+    /// The ordinal at which the host must take the chunk.
     drain_at: u64,
     is_initial: bool,
     /// Of the last state, which its repeats share.
     origin: Origin,
     has_successor: bool,
+    /// The host has broken.
     is_abandoned: bool,
 }
 
@@ -113,7 +117,7 @@ impl<'a, W: Copy + Eq, E, H: Host<W, E>> Collector<'a, W, E, H> {
             worker.stand_at(self.rules.level, 0);
             (self.has_successor, self.origin) = (false, Origin::first(self.is_initial));
             if parent + 1 < parents.count {
-                worker.anticipate(parents.state(parent + 1), true);
+                worker.anticipate(parents.state(parent + 1), Upcoming::Successors);
             }
             let (stage, result) = if parents.is_root() {
                 (Stage::InitialStates, worker.initial_states(&mut self))
@@ -128,8 +132,8 @@ impl<'a, W: Copy + Eq, E, H: Host<W, E>> Collector<'a, W, E, H> {
                 Ok(()) if !self.has_successor && self.rules.check_deadlock && !parents.is_root() => Fault::Deadlock,
                 Ok(()) => {
                     let Some(plan) = plan else { continue };
-                    let state = (parents.id(parent), parents.state(parent));
-                    let recorded = recorder.finish(plan, worker, state, self.chunk.generated, &mut self.chunk.rows);
+                    let (id, state, chunk) = (parents.id(parent), parents.state(parent), &mut *self.chunk);
+                    let recorded = recorder.finish(plan, worker, id, state, chunk.generated, &mut chunk.rows);
                     let Err(error) = recorded else { continue };
                     Fault::Error { stage: Stage::Label, error }
                 }
@@ -199,7 +203,7 @@ impl<'a, W: Copy + Eq, E, H: Host<W, E>> Collector<'a, W, E, H> {
         if !self.is_abandoned {
             self.sift();
             self.is_abandoned = self.host.drain(self.chunk).is_break();
-            self.chunk.start = (self.parent, self.ordinal);
+            self.chunk.start = Start { parent: self.parent, ordinal: self.ordinal };
         }
         if self.is_abandoned {
             return Break(());

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::chunk::{Chunk, Fate, Halt};
+use crate::checks::Fate;
+use crate::chunk::{Chunk, Halt};
 use crate::outdegree::Tally;
 use crate::queue::{Parents, Queue, SavedQueue};
 use crate::review::Family;
@@ -81,7 +82,7 @@ impl<W: Copy + Send + Sync> Ledger<W> {
         }
     }
 
-    /// The next level is shelved.
+    /// The next level must be shelved.
     pub fn save(&mut self) -> io::Result<SavedLedger> {
         let Self { level, level_end, depth, generated, distinct, expanded, batch_end, .. } = *self;
         let (next_level, trail) = (self.next_level.save(), self.trail.save()?);
@@ -101,7 +102,7 @@ impl<W: Copy + Send + Sync> Ledger<W> {
         })
     }
 
-    /// The ledger is new.
+    /// The ledger must be new.
     pub fn restore(&mut self, depot: &Arc<Depot>, saved: &SavedLedger) -> io::Result<()> {
         (self.level, self.level_end, self.depth) = (saved.level, saved.level_end, saved.depth);
         (self.generated, self.distinct, self.expanded) = (saved.generated, saved.distinct, saved.expanded);

@@ -105,6 +105,13 @@ pub trait Sink<W> {
     fn repeat(&mut self, count: u64);
 }
 
+/// What a worker will soon be asked of a state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Upcoming {
+    Successors,
+    Invariants,
+}
+
 /// One thread's means of evaluating a model.
 ///
 /// Without effects, every method is a function of its arguments and [`Worker::stand_at`]:
@@ -133,8 +140,8 @@ pub trait Worker {
         self.successors(from, sink)
     }
 
-    /// A hint that [`Worker::successors`], or else [`Worker::check_state`], will soon be called on this state.
-    fn anticipate(&mut self, _state: &[Self::Word], _is_expansion: bool) {}
+    /// A hint that lets the worker fetch what it will need.
+    fn anticipate(&mut self, _state: &[Self::Word], _upcoming: Upcoming) {}
 
     /// The first invariant that the state violates.
     fn check_state(&mut self, state: &[Self::Word]) -> Result<Option<CheckId>, Self::Error>;
@@ -154,7 +161,8 @@ pub trait Worker {
     /// word `n / 64`.
     ///
     /// `targets` are the distinct admitted successors that differ from `state`; in a simulation, only some of them.
-    /// `step_bits` has rows of `step_atoms.div_ceil(64)` words: row 0 is for the stuttering step, and row `i + 1` for the step to `targets[i]`.
+    /// `step_bits` has rows of `step_atoms.div_ceil(64)` words: row 0 is for the stuttering step, and row `i + 1` for
+    /// the step to `targets[i]`.
     ///
     /// Called for each explored state, usually right after this worker gave its successors, but not always.
     fn label(

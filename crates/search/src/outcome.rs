@@ -11,10 +11,17 @@ pub struct Outcome<W, E> {
     pub outdegree: Option<Outdegree>,
     /// It adds up to the counts, except that after an [`Ending::Finite`] it takes in the rest of the batch.
     pub coverage: Coverage,
-    /// How many a simulation started.
+    /// How many behaviours a simulation started.
     pub behaviours: u64,
     /// Whether the temporal properties passed on the whole graph, but no behaviour in it is fair.
     pub is_unfair: bool,
+}
+
+impl<W, E> Outcome<W, E> {
+    /// Without the figures that only some strategies have.
+    pub(crate) fn new(verdict: Verdict<W, E>, counts: Counts, coverage: Coverage) -> Self {
+        Self { verdict, counts, outdegree: None, coverage, behaviours: 0, is_unfair: false }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +39,13 @@ pub struct Failure<W, E> {
     pub fault: Fault<E>,
     /// Ends in the state that was being checked or expanded. Empty for [`Stage::InitialStates`].
     pub trace: Trace<W>,
+}
+
+impl<W, E> Failure<W, E> {
+    /// With a trace that is known from its initial state on.
+    pub(crate) fn whole(fault: Fault<E>, steps: Vec<Step<W>>) -> Self {
+        Self { fault, trace: Trace { steps, is_whole: true } }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

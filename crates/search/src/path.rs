@@ -1,6 +1,6 @@
 //! The way to the state at hand, for the strategies that follow one path at a time and so need no replay.
 
-use crate::{ActionId, Failure, Fault, Step, Trace};
+use crate::{ActionId, Failure, Fault, Step};
 
 pub(crate) struct Path<W> {
     width: usize,
@@ -62,7 +62,7 @@ impl<W: Copy> Path<W> {
     pub fn failure<E>(&self, fault: Fault<E>, culprit: Option<Stop<W>>) -> Failure<W, E> {
         let mut steps = self.steps();
         steps.extend(culprit.map(Stop::step));
-        Failure { fault, trace: Trace { steps, is_whole: true } }
+        Failure::whole(fault, steps)
     }
 }
 

@@ -92,8 +92,14 @@ pub(crate) struct Queue<W> {
     consumed: usize,
     len: usize,
     resident_words: usize,
-    /// So many blocks at the front are known to be in memory, and hold so many states.
-    loaded: (usize, usize),
+    loaded: Loaded,
+}
+
+/// The blocks at the front of a queue that are known to be in memory.
+#[derive(Default)]
+struct Loaded {
+    blocks: usize,
+    states: usize,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -105,7 +111,7 @@ pub(crate) struct SavedQueue {
 
 impl<W: Copy + Send + Sync> Queue<W> {
     pub fn new(width: usize) -> Self {
-        Self { width, blocks: VecDeque::new(), consumed: 0, len: 0, resident_words: 0, loaded: (0, 0) }
+        Self { width, blocks: VecDeque::new(), consumed: 0, len: 0, resident_words: 0, loaded: Loaded::default() }
     }
 
     pub fn len(&self) -> usize {
@@ -129,7 +135,8 @@ impl<W: Copy + Send + Sync> Queue<W> {
         }
     }
 
-    /// The `count` states after the first `skipped`, numbered from `first`, in runs of at most `grain`. They are loaded.
+    /// The `count` states after the first `skipped`, numbered from `first`, in runs of at most `grain`. They must
+    /// be loaded.
     pub fn front(&self, skipped: usize, mut first: StateId, mut count: usize, grain: usize) -> Vec<Parents<'_, W>> {
         let mut runs = Vec::new();
         let mut start = self.consumed + skipped;
@@ -164,7 +171,8 @@ impl<W: Copy + Send + Sync> Queue<W> {
         while let Some(block) = self.blocks.pop_front_if(|block| block.count <= self.consumed) {
             self.consumed -= block.count;
             self.resident_words -= block.words.len();
-            self.loaded = (self.loaded.0.saturating_sub(1), self.loaded.1.saturating_sub(block.count));
+            self.loaded.blocks = self.loaded.blocks.saturating_sub(1);
+            self.loaded.states = self.loaded.states.saturating_sub(block.count);
             if let Some((depot, parcel)) = depot.zip(block.parcel) {
                 depot.shelf.discard(parcel);
             }
@@ -182,18 +190,19 @@ impl<W: Copy + Send + Sync> Queue<W> {
     /// Brings the first `count` states into memory. Nothing is appended to a queue that is being taken from.
     #[inline]
     pub fn load(&mut self, count: usize, depot: &Depot, packer: &dyn Packer<W>) -> io::Result<()> {
-        while self.loaded.1 < self.consumed + count {
-            if !self.is_loaded(&self.blocks[self.loaded.0]) {
+        while self.loaded.states < self.consumed + count {
+            if !self.is_loaded(&self.blocks[self.loaded.blocks]) {
                 self.unpack_next(depot, packer)?;
             }
-            self.loaded = (self.loaded.0 + 1, self.loaded.1 + self.blocks[self.loaded.0].count);
+            self.loaded.states += self.blocks[self.loaded.blocks].count;
+            self.loaded.blocks += 1;
         }
         Ok(())
     }
 
     fn unpack_next(&mut self, depot: &Depot, packer: &dyn Packer<W>) -> io::Result<()> {
         let width = self.width;
-        let blocks = self.blocks.range_mut(self.loaded.0..).take(depot.threads.min(1 + MOST_READ_AHEAD));
+        let blocks = self.blocks.range_mut(self.loaded.blocks..).take(depot.threads.min(1 + MOST_READ_AHEAD));
         let shelved = blocks.filter(|block| block.words.is_empty()).filter_map(|block| Some((block.parcel?, block)));
         let unpacked = depot.map(shelved.collect(), |(parcel, block)| {
             let words = packer.unpack(&depot.get(parcel)?).filter(|words| words.len() == block.count * width);
@@ -224,18 +233,18 @@ impl<W: Copy + Send + Sync> Queue<W> {
             result = result.and(packed);
         }
         result.inspect_err(|_| made.into_iter().for_each(|parcel| depot.shelf.discard(parcel)))?;
-        (self.blocks, self.resident_words, self.loaded) = (blocks, 0, (0, 0));
+        (self.blocks, self.resident_words, self.loaded) = (blocks, 0, Loaded::default());
         self.consume(0, Some(depot));
         Ok(())
     }
 
-    /// The queue is shelved.
+    /// The queue must be shelved.
     pub fn save(&self) -> SavedQueue {
         let parcels = self.blocks.iter().map(|block| (block.parcel.expect("the queue is shelved"), block.count));
         SavedQueue { parcels: parcels.collect(), consumed: self.consumed }
     }
 
-    /// The queue is new.
+    /// The queue must be new.
     pub fn restore(&mut self, SavedQueue { parcels, consumed }: &SavedQueue) {
         self.blocks = parcels.iter().map(|&(parcel, count)| Block::shelved(parcel, count)).collect();
         (self.consumed, self.len) = (*consumed, self.blocks.iter().map(Block::count).sum::<usize>() - consumed);

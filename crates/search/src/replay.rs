@@ -19,7 +19,7 @@ impl<M: Model> Replay<'_, '_, M> {
         let Scene { fault, parent, culprit } = scene;
         let unlabelled = |state| Step { action: None, state };
         let Some((id, parent)) = parent else {
-            return Failure { fault, trace: Trace { steps: Vec::from_iter(culprit.map(unlabelled)), is_whole: true } };
+            return Failure::whole(fault, Vec::from_iter(culprit.map(unlabelled)));
         };
         let marks = trail.path_to(id);
         let path = if marks.len() == 1 { Some(vec![unlabelled(parent.clone())]) } else { self.path(&marks) };

@@ -2,12 +2,12 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use crate::checks::Checks;
-use crate::chunk::{Chunk, Fate, Halt};
+use crate::checks::{Checks, Fate};
+use crate::chunk::{Chunk, Halt};
 use crate::outdegree::Tally;
 use crate::queue::{Block, Parents};
 use crate::trail::{Links, StateId};
-use crate::{Coverage, Model, Worker};
+use crate::{Coverage, Model, Upcoming, Worker};
 
 /// What a chunk adds to the search, up to and including the first candidate that fails a check.
 pub(crate) struct Harvest<W, E> {
@@ -83,7 +83,7 @@ impl<'m, M: Model> Review<'m, M> {
         for (index, candidate) in candidates.iter().enumerate() {
             let state = &words[index * width..][..width];
             if candidates.get(index + 2).is_some_and(|later| later.fate != Fate::Seen) {
-                worker.anticipate(&words[(index + 2) * width..][..width], false);
+                worker.anticipate(&words[(index + 2) * width..][..width], Upcoming::Invariants);
             }
             if candidate.fate == Fate::New {
                 // With effects, a replay may produce successors in another order.
@@ -94,7 +94,7 @@ impl<'m, M: Model> Review<'m, M> {
             let from = (!parents.is_root()).then(|| parents.state(candidate.parent));
             let halt = |fault| Halt { fault, parent: candidate.parent, candidate: Some(index) };
             let tolerate = &mut |fault| harvest.tolerated.push(halt(fault));
-            if let Err(fault) = self.checks.run(worker, (from, state), candidate.fate, tolerate) {
+            if let Err(fault) = self.checks.run(worker, from, state, candidate.fate, tolerate) {
                 harvest.halt = Some(halt(fault));
                 return Break(());
             }

@@ -1,6 +1,7 @@
 //! A thread's latest successors, and the quick tests that show most of them to be seen.
 
-use crate::chunk::{Candidate, Fate};
+use crate::checks::Fate;
+use crate::chunk::Candidate;
 use crate::seen::{EMPTY, Home, Seen, stored_form};
 
 /// Few enough to stay in the nearest cache, and to be numbered by a byte.

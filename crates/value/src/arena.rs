@@ -37,18 +37,12 @@ pub(crate) struct Arena {
 impl Arena {
     /// Reserves as much as handles can address, or half of what the process may.
     pub fn new() -> io::Result<Self> {
-        let (mut cells, mut is_halved) = (MOST_CELLS, false);
-        let memory = loop {
-            match Reservation::new((cells + SPARE_CELLS) * size_of::<Cell>()) {
-                // The rest of the process needs addresses too.
-                Ok(_) if !std::mem::replace(&mut is_halved, true) && (LEAST_CELLS + 1..MOST_CELLS).contains(&cells) => {
-                    cells /= 2
-                }
-                Ok(memory) => break memory,
-                Err(error) if cells == LEAST_CELLS => return Err(error),
-                Err(_) => cells /= 2,
-            }
-        };
+        let (mut memory, mut cells) = reserve_at_most(MOST_CELLS)?;
+        if LEAST_CELLS < cells && cells < MOST_CELLS {
+            // The rest of the process needs addresses too.
+            drop(memory);
+            (memory, cells) = reserve_at_most(cells / 2)?;
+        }
         // The first cells stay empty, for `Value::NONE`.
         let arena = Self { memory, cells, used: AtomicUsize::new(0) };
         arena.claim(2);
@@ -81,6 +75,17 @@ impl Arena {
 
     pub fn writer(&self) -> Writer<'_> {
         Writer { arena: self, region: 0..0 }
+    }
+}
+
+/// Halves the request until the system grants it, and says how many cells that came to.
+fn reserve_at_most(mut cells: usize) -> io::Result<(Reservation, usize)> {
+    loop {
+        match Reservation::new((cells + SPARE_CELLS) * size_of::<Cell>()) {
+            Ok(memory) => return Ok((memory, cells)),
+            Err(error) if cells == LEAST_CELLS => return Err(error),
+            Err(_) => cells /= 2,
+        }
     }
 }
 

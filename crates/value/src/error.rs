@@ -4,8 +4,14 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 /// Boxed, so that a result fits in registers.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}", .0.1)]
-pub struct Error(Box<(&'static str, String)>);
+#[error("{}", .0.message)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    code: &'static str,
+    message: String,
+}
 
 impl Error {
     /// The code of an error that only asks for the work to be repeated on one thread.
@@ -13,11 +19,11 @@ impl Error {
 
     #[cold]
     pub fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Self(Box::new((code, message.into())))
+        Self(Box::new(Details { code, message: message.into() }))
     }
 
     /// A stable name for the kind of mistake.
     pub fn code(&self) -> &'static str {
-        self.0.0
+        self.0.code
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::heap::{Cached, RECENT_POSITIONS_LOG, cache_index};
 use crate::node::flags;
-use crate::sets::{IRREGULAR_ITEMS, SCAN_LEN, inserted};
+use crate::sets::{IRREGULAR_ITEMS, SCAN_LEN, decode_place, inserted};
 use crate::{Heap, Items, Kind, Node, Result, Value};
 
 impl<'s> Heap<'s> {
@@ -113,8 +113,7 @@ impl<'s> Heap<'s> {
                 return Some(guess);
             }
         }
-        let code = self.recall(Cached::Search, domain, key)?.as_count();
-        (code % 2 == 0).then_some(code / 2)
+        decode_place(self.recall(Cached::Search, domain, key)?.as_count()).ok()
     }
 
     /// `function[key]`, if the handles show it.
@@ -170,7 +169,7 @@ impl<'s> Heap<'s> {
     }
 
     /// `function @@ (key :> value)`, for a settled key.
-    pub fn extend(&mut self, function: Value, node: Node<'s>, key: Value, value: Value) -> Result<Value> {
+    fn extend(&mut self, function: Value, node: Node<'s>, key: Value, value: Value) -> Result<Value> {
         if node.is(Kind::Tuple) || node.has(flags::UNSETTLED) {
             let mut pairs = self.pairs(node);
             pairs.push((key, value));

@@ -94,13 +94,13 @@ impl Value {
     }
 
     #[inline]
-    pub const fn is_model_value(self) -> bool {
+    pub(crate) const fn is_model_value(self) -> bool {
         matches!(self.0 & 0xf, MODEL | TYPED_MODEL)
     }
 
     /// Such a value may be compared with anything.
     #[inline]
-    pub const fn is_untyped_model_value(self) -> bool {
+    pub(crate) const fn is_untyped_model_value(self) -> bool {
         self.0 & 0xf == MODEL
     }
 
@@ -119,7 +119,7 @@ impl Value {
 
     /// Whether the handles alone show that the two may be compared, so that different handles mean different values.
     #[inline]
-    pub const fn is_plainly_comparable(self, other: Self) -> bool {
+    pub(crate) const fn is_plainly_comparable(self, other: Self) -> bool {
         self.is_like(other) | self.is_untyped_model_value() | other.is_untyped_model_value()
     }
 }

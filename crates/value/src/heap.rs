@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use crate::arena::{Reader, Writer};
 use crate::hash::Hasher;
+use crate::index::Index;
 use crate::node::{Header, flags};
-use crate::store::Index;
 use crate::{Error, Kind, MAX_LEN, Node, Result, Store, Value, View};
 
 const RECENT_NODES: usize = 1 << 16;
@@ -36,6 +36,7 @@ pub(crate) enum Cached {
     Pair,
 }
 
+/// One thread's access to a [`Store`]. Its caches take a megabyte, so keep it for long.
 pub struct Heap<'s> {
     store: &'s Store,
     reader: Reader<'s>,

@@ -4,6 +4,9 @@
 //! threads share, and that each thread reaches through a [`Heap`] of its own. Handle numbers depend on thread timing,
 //! so order and hashes come from content alone.
 //!
+//! The heap's methods are for values that are known to be explicit. The functions of [`symbolic`] take any value. A
+//! `quick_` method answers from the handles alone, and its `None` only means that the slow way must be taken.
+//!
 //! This crate knows nothing of syntax or of the search. A value that holds code, such as `{n \in Nat : n > 0}`, holds
 //! only a number, which a [`Host`] knows how to run.
 
@@ -13,7 +16,7 @@ mod functions;
 mod handle;
 mod hash;
 mod heap;
-mod members;
+mod index;
 mod node;
 mod order;
 mod packing;
@@ -28,11 +31,10 @@ pub use arena::StoreIsFull;
 pub use error::{Error, Result};
 pub use handle::Value;
 pub use heap::Heap;
-pub use members::Members;
 pub use node::{Kind, MAX_LEN, Node, View};
-pub use store::{MAX_TEXT_BYTES, Store, StoreOptions};
+pub use store::{Store, StoreOptions};
 pub use symbolic::{Cursor, Host};
-pub use symmetry::Symmetry;
+pub use symmetry::{Members, Symmetry};
 
 /// The items of a value under construction.
 pub type Items = smallvec::SmallVec<[Value; 16]>;

@@ -93,12 +93,12 @@ impl Kind {
 /// Facts that a node shares with all that holds it, apart from `ITEM_FORM`.
 pub(crate) mod flags {
     /// It prints differently from an equal value (`1..2` and `{1, 2}`), so that other handles may be equal to it.
-    pub const FORM: u32 = 1 << 5;
+    pub(crate) const FORM: u32 = 1 << 5;
     /// Some item has `FORM`.
-    pub const ITEM_FORM: u32 = 1 << 6;
+    pub(crate) const ITEM_FORM: u32 = 1 << 6;
     /// It is or holds a symbolic value, or a set whose elements cannot be compared.
-    pub const UNSETTLED: u32 = 1 << 7;
-    pub const MODEL_VALUES: u32 = 1 << 8;
+    pub(crate) const UNSETTLED: u32 = 1 << 7;
+    pub(crate) const MODEL_VALUES: u32 = 1 << 8;
 }
 
 const KIND_BITS: u32 = 0x1f;

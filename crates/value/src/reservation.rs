@@ -11,7 +11,7 @@ mod platform {
     #[cfg(target_os = "linux")]
     const HUGE_PAGES_FROM: usize = 2 << 20;
 
-    pub struct Reservation(MmapRaw);
+    pub(crate) struct Reservation(MmapRaw);
 
     impl Reservation {
         pub fn new(bytes: usize) -> std::io::Result<Self> {
@@ -41,7 +41,7 @@ mod platform {
     use std::cell::UnsafeCell;
     use std::mem::MaybeUninit;
 
-    pub struct Reservation(Vec<UnsafeCell<MaybeUninit<u128>>>);
+    pub(crate) struct Reservation(Vec<UnsafeCell<MaybeUninit<u128>>>);
 
     // SAFETY: it only gives out a pointer, whose users answer for what they do with it.
     unsafe impl Sync for Reservation {}

@@ -17,6 +17,17 @@ pub(crate) const IRREGULAR_ITEMS: u32 = flags::ITEM_FORM | flags::UNSETTLED;
 /// Where an element is, or where it would go.
 pub(crate) type Place = std::result::Result<usize, usize>;
 
+/// As a cache keeps it.
+#[inline]
+fn encode_place(place: Place) -> usize {
+    place.map_or_else(|gap| 2 * gap + 1, |found| 2 * found)
+}
+
+#[inline]
+pub(crate) fn decode_place(code: usize) -> Place {
+    if code.is_multiple_of(2) { Ok(code / 2) } else { Err(code / 2) }
+}
+
 impl<'s> Heap<'s> {
     pub fn empty_set(&self) -> Value {
         self.empty_set
@@ -116,7 +127,7 @@ impl<'s> Heap<'s> {
             Some(code) => code.as_count(),
             None => self.search_afresh(set, element)?,
         };
-        Ok(if code % 2 == 0 { Ok(code / 2) } else { Err(code / 2) })
+        Ok(decode_place(code))
     }
 
     fn search_afresh(&mut self, set: Value, element: Value) -> Result<usize> {
@@ -126,7 +137,7 @@ impl<'s> Heap<'s> {
         let place = scanned
             .map_or_else(|| node.items.binary_search_by(|&item| self.order(element, item, &mut clash).reverse()), Ok);
         self.refuse(clash)?;
-        let code = place.map_or_else(|gap| 2 * gap + 1, |found| 2 * found);
+        let code = encode_place(place);
         self.remember(Cached::Search, set, element, Value::count(code));
         Ok(code)
     }

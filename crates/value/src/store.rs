@@ -1,24 +1,23 @@
 //! What all threads share: the nodes, the index that finds a node by its hash, and the ranked texts.
 
 use std::io;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, PoisonError, RwLock};
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::arena::Arena;
 use crate::hash::Hasher;
+use crate::index::{Index, Shards};
 use crate::{Error, Result, Value};
 
-const SHARDS: usize = 32;
-const FIRST_TABLE_SLOTS: usize = 32;
 /// A model value's handle has room for ranks below this; a string's has more.
 const MODEL_RANKS: usize = 1 << 19;
 const STRING_RANKS: usize = 1 << 27;
 
 /// The most bytes in a string. The text of a value is cut short after as many.
-pub const MAX_TEXT_BYTES: usize = 64 << 20;
+pub(crate) const MAX_TEXT_BYTES: usize = 64 << 20;
 
 #[derive(Clone, Copy, Debug)]
 pub struct StoreOptions {
@@ -39,7 +38,7 @@ pub struct Store {
     pub(crate) arena: Arena,
     pub(crate) hasher: Hasher,
     pub(crate) max_set_size: usize,
-    shards: Box<[Shard]>,
+    shards: Shards,
     /// Strings and model values sort by their place here.
     texts: RwLock<IndexSet<Arc<str>, FxBuildHasher>>,
     is_concurrent: AtomicBool,
@@ -51,18 +50,18 @@ impl Store {
             arena: Arena::new()?,
             hasher: Hasher::new(options.seed),
             max_set_size: options.max_set_size.min(crate::MAX_LEN),
-            shards: (0..SHARDS).map(|_| Shard::new()).collect(),
+            shards: Shards::new(),
             texts: RwLock::default(),
             is_concurrent: AtomicBool::new(false),
         })
     }
 
-    /// By nodes, and about by their index.
+    /// The bytes of the nodes, and half as many again for their index.
     pub fn bytes_used(&self) -> usize {
         self.arena.bytes_used() / 2 * 3
     }
 
-    /// What it has room for.
+    /// How many bytes of nodes there is room for.
     pub fn most_bytes(&self) -> usize {
         self.arena.most_bytes()
     }
@@ -141,94 +140,6 @@ impl Store {
     }
 
     pub(crate) fn index(&self) -> Index<'_> {
-        Index { shards: &self.shards, tables: std::array::from_fn(|shard| self.shards[shard].lock().table.clone()) }
+        self.shards.index()
     }
-}
-
-/// Open-addressed. A slot holds the upper half of a hash, then a handle.
-type Table = Arc<[AtomicU64]>;
-
-/// Aligned, so that each lock has a cache line to itself.
-#[repr(align(64))]
-struct Shard(Mutex<Filling>);
-
-struct Filling {
-    table: Table,
-    count: usize,
-}
-
-impl Shard {
-    fn new() -> Self {
-        Self(Mutex::new(Filling { table: empty_table(FIRST_TABLE_SLOTS), count: 0 }))
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Filling> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// One thread's hold on the tables that find a node by its hash: read without a lock, written under one.
-///
-/// A table that fills up is replaced by a larger copy, and lasts while some thread still reads it. That thread may miss
-/// a new node, so a miss counts only under the lock.
-pub(crate) struct Index<'s> {
-    shards: &'s [Shard],
-    tables: [Table; SHARDS],
-}
-
-impl Index<'_> {
-    #[inline]
-    pub fn find(&self, hash: u64, matches: impl Fn(Value) -> bool) -> Option<Value> {
-        probe(&self.tables[shard_of(hash)], hash, matches).ok()
-    }
-
-    pub fn find_or_add(&mut self, hash: u64, matches: impl Fn(Value) -> bool, make: impl FnOnce() -> Value) -> Value {
-        let Filling { table, count } = &mut *self.shards[shard_of(hash)].lock();
-        let value = probe(table, hash, matches).unwrap_or_else(|free| {
-            let value = make();
-            free.store(hash >> 32 << 32 | u64::from(value.0), Ordering::Release);
-            *count += 1;
-            value
-        });
-        if *count > table.len() / 4 * 3 {
-            *table = grown(table);
-        }
-        if !Arc::ptr_eq(&self.tables[shard_of(hash)], table) {
-            self.tables[shard_of(hash)] = table.clone();
-        }
-        value
-    }
-}
-
-#[inline]
-fn shard_of(hash: u64) -> usize {
-    (hash >> 24) as usize % SHARDS
-}
-
-/// The node, or the free slot where it belongs.
-#[inline]
-fn probe(table: &[AtomicU64], hash: u64, matches: impl Fn(Value) -> bool) -> std::result::Result<Value, &AtomicU64> {
-    let mut index = (hash >> 32) as usize;
-    loop {
-        let slot = &table[index & (table.len() - 1)];
-        match slot.load(Ordering::Acquire) {
-            0 => return Err(slot),
-            entry if (entry ^ hash) >> 32 == 0 && matches(Value(entry as u32)) => return Ok(Value(entry as u32)),
-            _ => index += 1,
-        }
-    }
-}
-
-fn empty_table(slots: usize) -> Table {
-    (0..slots).map(|_| AtomicU64::new(0)).collect()
-}
-
-fn grown(table: &[AtomicU64]) -> Table {
-    let larger = empty_table(table.len() * if table.len() < 1 << 13 { 4 } else { 2 });
-    for entry in table.iter().map(|slot| slot.load(Ordering::Relaxed)).filter(|&entry| entry != 0) {
-        if let Err(free) = probe(&larger, entry, |_| false) {
-            free.store(entry, Ordering::Relaxed);
-        }
-    }
-    larger
 }

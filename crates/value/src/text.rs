@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Write};
 
+use crate::store::MAX_TEXT_BYTES;
 use crate::symbolic::size_bound;
 use crate::{Heap, Kind, Node, Value, View, with_stack};
 
@@ -30,7 +31,7 @@ impl Write for Bounded {
 
 impl<'s> Heap<'s> {
     pub fn show(&self, value: Value) -> String {
-        self.show_within(value, crate::MAX_TEXT_BYTES)
+        self.show_within(value, MAX_TEXT_BYTES)
     }
 
     /// The start of a long value.

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
-use primed_search::{ActionId, CheckId, Sink, Successor};
+use primed_search::{ActionId, CheckId, Sink, Successor, Upcoming};
 use primed_syntax::Diagnostic;
 use primed_value::Value;
 
@@ -266,9 +266,13 @@ impl<'s> primed_search::Worker for Worker<'_, 's> {
     }
 
     #[inline]
-    fn anticipate(&mut self, state: &[Value], is_expansion: bool) {
+    fn anticipate(&mut self, state: &[Value], upcoming: Upcoming) {
         let digests = &self.model.digests;
-        if is_expansion { &digests.next } else { &digests.invariants }.prefetch(&self.machine, state);
+        let digest = match upcoming {
+            Upcoming::Successors => &digests.next,
+            Upcoming::Invariants => &digests.invariants,
+        };
+        digest.prefetch(&self.machine, state);
         state.iter().for_each(|&value| self.machine.heap.prefetch(value));
     }
 

@@ -4,8 +4,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::Search;
 use super::expedition::Past;
-use crate::checks::Checks;
-use crate::chunk::{Candidate, Chunk, Fate, Halt, settle};
+use crate::checks::{Checks, Fate};
+use crate::chunk::{Candidate, Chunk, Halt, settle};
 use crate::coverage::{Origin, Recount};
 use crate::expand::{Collector, Host, Rules};
 use crate::liveness::Plan;
@@ -63,13 +63,14 @@ impl<'o, M: Model> Search<'_, 'o, M> {
             self.pace.record_shared();
             return work(self, true);
         }
-        let start = self.observer.now();
+        let start = self.audience.now();
         work(self, false)?;
-        self.pace.record_alone(states, start, self.observer.now());
+        self.pace.record_alone(states, start, self.audience.now());
         Continue(())
     }
 
     pub(super) fn rules(&self, is_initial: bool, chunks: usize) -> Rules {
+        let candidate_bytes = size_of::<Candidate>() + self.model.width() * size_of::<M::Word>();
         let burst = if is_initial { self.tuning.initial_chunk } else { self.tuning.burst };
         Rules {
             width: self.model.width(),
@@ -78,9 +79,7 @@ impl<'o, M: Model> Search<'_, 'o, M> {
             keeps_seen: self.model.checks_seen_states()
                 || !is_initial && (self.model.checks_steps() || self.interest == Interest::Steps),
             burst: if self.has_effects { 1 } else { burst },
-            most_candidates: self
-                .throttle
-                .most_candidates(size_of::<Candidate>() + self.model.width() * size_of::<M::Word>(), chunks),
+            most_candidates: self.throttle.most_candidates(candidate_bytes, chunks),
             level: self.findings.ledger.level,
         }
     }
@@ -205,15 +204,14 @@ impl<'o, M: Model> Search<'_, 'o, M> {
             archive.note(chunk);
         }
         for halt in std::mem::take(&mut chunk.harvest.tolerated) {
-            let replay = Replay { model: self.model, worker: &mut *worker, position: self.findings.ledger.position() };
-            self.observer.violation(
-                replay.explain(self.findings.ledger.scene(halt, chunk, parents), &self.findings.ledger.trail),
-            );
+            let ledger = &self.findings.ledger;
+            let replay = Replay { model: self.model, worker: &mut *worker, position: ledger.position() };
+            self.audience.violation(replay.explain(ledger.scene(halt, chunk, parents), &ledger.trail));
         }
         if self.interest != Interest::Nothing {
-            for (index, candidate) in chunk.candidates.iter().enumerate().take(culprit.map_or(usize::MAX, |it| it + 1))
-            {
-                self.observer.arrival(Arrival {
+            let shown = culprit.map_or(usize::MAX, |culprit| culprit + 1);
+            for (index, candidate) in chunk.candidates.iter().enumerate().take(shown) {
+                self.audience.arrival(Arrival {
                     from: candidate.origin.action().map(|action| (parents.id(candidate.parent), action)),
                     state: chunk.state(index, self.model.width()),
                     fingerprint: candidate.fingerprint,
@@ -253,7 +251,7 @@ impl<'o, M: Model> Search<'_, 'o, M> {
 
     fn announce_milestones(&mut self, generated: u64) {
         while self.next_milestone < generated {
-            self.observer.event(Event::InitialProgress { generated: self.next_milestone });
+            self.audience.event(Event::InitialProgress { generated: self.next_milestone });
             self.next_milestone = self.next_milestone.saturating_mul(2);
         }
     }
@@ -272,11 +270,12 @@ fn recount<W, E>(
     parents: Parents<W>,
     culprit: usize,
 ) {
-    let (last, (first, to_skip), is_initial) = (chunk.candidates[culprit], chunk.start, parents.is_root());
+    let (last, start, is_initial) = (chunk.candidates[culprit], chunk.start, parents.is_root());
     let coverage = &mut chunk.coverage;
     coverage.clear();
-    let sink = &mut Recount { coverage, is_initial, origin: Origin::INITIAL, to_skip, to_count: last.generated };
-    for parent in first..=last.parent {
+    let (to_skip, to_count) = (start.ordinal, last.generated);
+    let sink = &mut Recount { coverage, is_initial, origin: Origin::INITIAL, to_skip, to_count };
+    for parent in start.parent..=last.parent {
         sink.origin = Origin::first(is_initial);
         // Any error comes after the culprit.
         let _ = if is_initial { worker.initial_states(sink) } else { worker.successors(parents.state(parent), sink) };
@@ -316,7 +315,7 @@ impl<M: Model> Host<M::Word, M::Error> for Alone<'_, '_, '_, M> {
         {
             search.finish_initial_batch(self.runs)?;
             search.keep_up()?;
-            search.observer.progress(&search.findings.ledger.counts())?;
+            search.audience.progress(&search.findings.ledger.counts())?;
         }
         search.tell_position();
         Continue(())

@@ -13,7 +13,7 @@ use crate::queue::{Queue, SavedQueue};
 use crate::seen::Seen;
 use crate::storage::Depot;
 use crate::storage::archive::{Archive, SavedArchive};
-use crate::{Audience, Counts, Model, Options, Outcome, Packer, Shares, Shelf, Shortage};
+use crate::{Audience, Counts, Model, Options, Outcome, Packer, Shares, Shelf, Shortage, Verdict};
 
 /// A breadth-first search that keeps within a budget of memory, and that can pause.
 ///
@@ -89,15 +89,7 @@ impl<W: Copy + Eq + Send + Sync> Expedition<W> {
 
     /// Of a search that has paused, and is not to go on.
     pub fn outcome_so_far<E>(&self) -> Outcome<W, E> {
-        let coverage = self.findings.ledger.coverage.clone();
-        Outcome {
-            verdict: crate::Verdict::Incomplete,
-            counts: self.counts(),
-            outdegree: None,
-            coverage,
-            behaviours: 0,
-            is_unfair: false,
-        }
+        Outcome::new(Verdict::Incomplete, self.counts(), self.findings.ledger.coverage.clone())
     }
 
     /// Searches until the end, or until the audience [wants a pause](Audience::wants_pause).

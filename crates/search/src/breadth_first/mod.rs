@@ -17,7 +17,7 @@ use crate::pace::{Pace, Throttle, Tuning};
 use crate::queue::{Parents, Queue};
 use crate::replay::Replay;
 use crate::trail::StateId;
-use crate::{Audience, Event, Interest, Model, Options, Outcome, Packer, Schedule, Shortage, Verdict};
+use crate::{Audience, Event, Failure, Interest, Model, Options, Outcome, Packer, Schedule, Shortage, Verdict};
 
 /// In memory, and without a pause.
 pub(crate) fn search<M: Model>(
@@ -31,19 +31,21 @@ pub(crate) fn search<M: Model>(
 /// How far a search that broke can be taken up again.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Cut {
+    /// It can simply go on.
     Pause,
     /// The ledger is whole, but the seen set may be ahead of it.
     Stop,
+    /// It cannot.
     Final,
 }
 
 type Progress<M> = (Expedition<<M as Model>::Word>, Leg<<M as Model>::Word, <M as Model>::Error>);
 
 /// Its methods break when the search is over: at a fault, which is left in `scene` or `lasso`, at a `shortage`,
-/// or at the observer's wish.
+/// or at the audience's wish.
 struct Search<'m, 'o, M: Model> {
     model: &'m M,
-    observer: &'o mut dyn Audience<M::Word, M::Error>,
+    audience: &'o mut dyn Audience<M::Word, M::Error>,
     interest: Interest,
     continues: bool,
     counts_by_action: bool,
@@ -77,7 +79,7 @@ impl<M: Model> Search<'_, '_, M> {
         packer: Option<&dyn Packer<M::Word>>,
         options: &Options,
         Expedition { mut findings, mut queue, tuning }: Expedition<M::Word>,
-        observer: &mut dyn Audience<M::Word, M::Error>,
+        audience: &mut dyn Audience<M::Word, M::Error>,
     ) -> Progress<M> {
         let plan = options.plan(model);
         let liveness = plan.as_ref().map(|plan| match findings.chart.take() {
@@ -86,10 +88,10 @@ impl<M: Model> Search<'_, '_, M> {
         });
         let mut search = Search {
             model,
-            interest: observer.interest(),
+            interest: audience.interest(),
             continues: options.continues,
             counts_by_action: options.counts_by_action,
-            observer,
+            audience,
             has_effects: model.has_effects(),
             check_deadlock: options.check_deadlock,
             tuning,
@@ -145,7 +147,7 @@ impl<M: Model> Search<'_, '_, M> {
                 self.explore_batch(queue)?;
             }
             // After a batch, so that every leg gets on.
-            if self.packer.is_some() && self.observer.wants_pause() && !self.model.has_exited() {
+            if self.packer.is_some() && self.audience.wants_pause() && !self.model.has_exited() {
                 self.cut = Cut::Pause;
                 return Break(());
             }
@@ -158,7 +160,7 @@ impl<M: Model> Search<'_, '_, M> {
         self.expand_alone(&root)?;
         self.finish_initial_batch(&root)?;
         let counts = self.findings.ledger.counts();
-        self.observer.event(Event::InitialStatesDone { generated: counts.generated, distinct: counts.distinct });
+        self.audience.event(Event::InitialStatesDone { generated: counts.generated, distinct: counts.distinct });
         self.liveness.iter_mut().for_each(Liveness::close_initial_states);
         self.findings.has_initial_states = true;
         Continue(())
@@ -166,16 +168,16 @@ impl<M: Model> Search<'_, '_, M> {
 
     /// The ledger must stand between two batches.
     fn report_progress(&mut self) -> ControlFlow<()> {
-        self.observer.coverage(&self.findings.ledger.coverage);
-        self.observer.progress(&self.findings.ledger.counts()).map_break(|()| self.cut = Cut::Stop)
+        self.audience.coverage(&self.findings.ledger.coverage);
+        self.audience.progress(&self.findings.ledger.counts()).map_break(|()| self.cut = Cut::Stop)
     }
 
     fn descend(&mut self, queue: &mut Queue<M::Word>) -> ControlFlow<()> {
         self.findings.ledger.descend(queue);
         let counts = self.findings.ledger.counts();
-        if self.observer.wants_sample(&counts) {
+        if self.audience.wants_sample(&counts) {
             self.load(queue, 1)?;
-            self.observer.sample(&counts, &queue.sample());
+            self.audience.sample(&counts, &queue.sample());
         }
         Continue(())
     }
@@ -188,40 +190,42 @@ impl<M: Model> Search<'_, '_, M> {
 
     fn check_temporal(&mut self, is_final: bool) -> ControlFlow<()> {
         let Some(liveness) = &mut self.liveness else { return Continue(()) };
-        self.observer.event(Event::TemporalCheckStarted { is_final, counts: self.findings.ledger.counts() });
+        self.audience.event(Event::TemporalCheckStarted { is_final, counts: self.findings.ledger.counts() });
         let is_shared = liveness.is_worth_sharing(self.tuning.wide_batch, self.crew.size()) && self.crew.muster();
         self.lasso = liveness.check(is_shared.then_some(&mut self.crew));
-        self.observer.event(Event::TemporalCheckDone);
+        self.audience.event(Event::TemporalCheckDone);
         if self.lasso.is_some() { Break(()) } else { Continue(()) }
     }
 
     fn conclude(&mut self, is_complete: bool) -> Outcome<M::Word, M::Error> {
-        let worker = &mut self.crew.lead.kit().worker;
-        let replay = Replay { model: self.model, worker, position: self.findings.ledger.position() };
-        let verdict = match (self.liveness.as_ref().zip(self.lasso.as_ref()), self.scene.take()) {
-            (Some((liveness, lasso)), _) => {
-                Verdict::Failed(liveness.explain(lasso, replay, &self.findings.ledger.trail))
-            }
-            (None, Some(scene)) => Verdict::Failed(replay.explain(scene, &self.findings.ledger.trail)),
-            (None, None) if is_complete => Verdict::Complete,
-            (None, None) => Verdict::Incomplete,
+        let mut verdict = match self.failure() {
+            Some(failure) => Verdict::Failed(failure),
+            None if is_complete => Verdict::Complete,
+            None => Verdict::Incomplete,
         };
         let is_unfair = matches!(verdict, Verdict::Complete)
             && self.schedule != Schedule::Off
             && self.liveness.as_ref().is_some_and(|liveness| !liveness.has_fair_behaviour());
+
         // What was read from a shelf that failed proves nothing.
-        let is_void =
-            self.attempt(self.findings.depot.as_ref().map_or(Ok(()), |depot| depot.take_failure())).is_break();
-        let verdict = if is_void { Verdict::Incomplete } else { verdict };
+        let reads = self.findings.depot.as_ref().map_or(Ok(()), |depot| depot.take_failure());
+        if self.attempt(reads).is_break() {
+            verdict = Verdict::Incomplete;
+        }
+
+        let ledger = &self.findings.ledger;
         let is_rewound = self.lasso.as_ref().is_some_and(|lasso| lasso.is_finite);
-        let outdegree = if is_rewound { None } else { self.findings.ledger.outdegree() };
-        Outcome {
-            verdict,
-            counts: self.findings.ledger.counts(),
-            outdegree,
-            coverage: self.findings.ledger.coverage.clone(),
-            behaviours: 0,
-            is_unfair,
+        let outdegree = if is_rewound { None } else { ledger.outdegree() };
+        Outcome { outdegree, is_unfair, ..Outcome::new(verdict, ledger.counts(), ledger.coverage.clone()) }
+    }
+
+    /// The fault that ended the search, with its trace replayed.
+    fn failure(&mut self) -> Option<Failure<M::Word, M::Error>> {
+        let (worker, ledger) = (&mut self.crew.lead.kit().worker, &self.findings.ledger);
+        let replay = Replay { model: self.model, worker, position: ledger.position() };
+        match (&self.liveness, &self.lasso) {
+            (Some(liveness), Some(lasso)) => Some(liveness.explain(lasso, replay, &ledger.trail)),
+            _ => self.scene.take().map(|scene| replay.explain(scene, &ledger.trail)),
         }
     }
 }

@@ -13,8 +13,10 @@ use crate::queue::Queue;
 use crate::storage::archive::BYTES_PER_DOUBT;
 
 struct Batch {
+    /// How many states it expands, and the most in one run.
     size: usize,
     grain: usize,
+    /// How many of the window's chunks are its own.
     chunks: usize,
 }
 
@@ -84,11 +86,12 @@ impl<M: Model> Search<'_, '_, M> {
                 bytes += chunk.bytes() + chunk.candidates.len() * BYTES_PER_DOUBT;
             }
             window.batches.push(Batch { size, grain, chunks: filled });
-            (taken, expanded, bytes) =
-                (taken + size, expanded + size as u64, bytes + size * width * size_of::<M::Word>());
+            taken += size;
+            expanded += size as u64;
+            bytes += size * width * size_of::<M::Word>();
             self.report_progress()?;
             let is_halted = window.chunks.last().is_some_and(|chunk| chunk.halt.is_some());
-            if is_halted || bytes > share || self.findings.seen.is_full() || self.observer.wants_pause() {
+            if is_halted || bytes > share || self.findings.seen.is_full() || self.audience.wants_pause() {
                 break;
             }
         }

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::graph::{Graph, SavedGraph};
 use super::numbering::Numbering;
-use crate::chunk::{Chunk, Fate};
+use crate::checks::Fate;
+use crate::chunk::Chunk;
 use crate::storage::{Depot, Parcel, Tape};
 
 /// About what the search for cycles takes, on its stacks and in its arrays.

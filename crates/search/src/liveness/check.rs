@@ -66,23 +66,28 @@ fn has_cycle(splitter: Splitter, roots: impl Iterator<Item = Node>, avoided: &Ma
     splitter.search(roots, avoided, condition, &mut |_| Break(())).is_break()
 }
 
+fn meets(graph: &Graph, condition: &Condition) -> bool {
+    has_cycle(Splitter::new(graph), 0..graph.len(), &condition.banned, condition)
+}
+
 fn lasso(states: &Graph, branch: &Branch) -> Option<Lasso> {
-    let is_met =
-        |graph, condition: &Condition| has_cycle(Splitter::new(graph), 0..graph.len(), &condition.banned, condition);
-    let is_certain = match &branch.shape {
+    match &branch.shape {
         Shape::Trivial => {
             let find = || Lasso::find(states, &branch.condition, &|node| node, states.words());
-            return is_met(states, &branch.condition).then(find);
+            return meets(states, &branch.condition).then(find);
         }
         Shape::Trap { is_initial, not_p, not_q } => {
             let candidates = if *is_initial { states.roots() } else { 0..states.len() };
             let entries =
                 candidates.filter(|&node| not_p.is_none_or(|mark| !has(states.row(node).first().marks, mark)));
-            has_cycle(Splitter::new(states), entries, not_q, &branch.condition).then_some(true)?
+            if !has_cycle(Splitter::new(states), entries, not_q, &branch.condition) {
+                return None;
+            }
         }
-        Shape::General => false,
-    };
+        Shape::General => {}
+    }
+    // A trap is decided by now, and needs the product only to pick its lasso.
     let Product { graph, condition, pairs } = &Product::new(states, branch);
-    (is_certain || is_met(graph, condition))
+    (matches!(branch.shape, Shape::Trap { .. }) || meets(graph, condition))
         .then(|| Lasso::find(graph, condition, &|node| pairs[node as usize].0, states.words()))
 }

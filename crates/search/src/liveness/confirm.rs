@@ -15,7 +15,7 @@ use super::lasso::{Hop, Lasso};
 use super::{Plan, node_of};
 use crate::replay::Replay;
 use crate::trail::{ROOT, StateId, Trail};
-use crate::{CheckId, Ending, Failure, Fault, Formula, Model, Stage, Step, Temporal, Trace, Worker};
+use crate::{CheckId, Ending, Failure, Fault, Formula, Model, Stage, Step, Temporal, Worker};
 
 /// Which state a replay goes on from after a step.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,7 +53,7 @@ impl<'a, 'm, M: Model> Witness<'a, 'm, M> {
         let attempts = [Footing::Successor, Footing::Kept].map(|footing| [(&brisk, footing), (lasso, footing)]);
         let mut results = attempts.into_iter().flatten().map(|(lasso, footing)| self.confirm(lasso, footing));
         let fault = results.find(|fault| !matches!(fault, Fault::Unconfirmed));
-        Failure { fault: fault.unwrap_or(Fault::Unconfirmed), trace: Trace { steps: self.steps, is_whole: true } }
+        Failure::whole(fault.unwrap_or(Fault::Unconfirmed), self.steps)
     }
 
     /// Leaves the lasso's trace in `steps`.

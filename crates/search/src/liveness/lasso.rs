@@ -47,7 +47,7 @@ impl Lasso {
         let nearest = |avoided| nearest_arena(graph, condition, avoided, &paths.lengths);
         let arena = nearest(MarkSet::of(MOVES).with(&condition.banned)).or_else(|| nearest(condition.banned.clone()));
         let arena = arena.expect("the graph has a lasso");
-        let hop = |(from, at)| {
+        let hop = |Link { from, at }| {
             let row = graph.edge_at(at);
             let edge = row.first();
             Hop { from: state_of(from), to: state_of(edge.target), marks: edge.marks[..words].to_vec() }
@@ -114,8 +114,18 @@ fn nearest_arena(graph: &Graph, condition: &Condition, avoided: MarkSet, lengths
     nearest
 }
 
-/// A node, and where one of its edges starts among the cells.
-type Link = (Node, usize);
+/// An edge of the graph that is searched.
+#[derive(Clone, Copy)]
+struct Link {
+    from: Node,
+    /// Where it starts among the cells.
+    at: usize,
+}
+
+impl Link {
+    /// How a path arrives at its source.
+    const NONE: Self = Self { from: NO_NODE, at: 0 };
+}
 
 impl Arena {
     fn short_cycle(&self, paths: &mut Paths, condition: &Condition) -> Vec<Link> {
@@ -127,12 +137,12 @@ impl Arena {
         let row = graph.row(self.entry);
         let first_edges = row.edges().filter(|&edge| edge.moves() && is_allowed(edge));
         let tries = first_edges
-            .map(|edge| vec![(self.entry, edge.at)])
+            .map(|edge| vec![Link { from: self.entry, at: edge.at }])
             .take(MOST_TRIES.min(NODES_TO_SPEND_ON_TRIES / self.nodes.len()));
         let cycles =
             [Vec::new()].into_iter().chain(tries).map(|start| self.cycle(start, paths, condition, &is_allowed));
         cycles
-            .min_by_key(|cycle| cycle.iter().filter(|link| graph.edge_at(link.1).first().moves()).count())
+            .min_by_key(|cycle| cycle.iter().filter(|link| graph.edge_at(link.at).first().moves()).count())
             .expect("one is tried")
     }
 
@@ -146,7 +156,7 @@ impl Arena {
     ) -> Vec<Link> {
         let (mut cycle, mut taken, mut here) = (Vec::new(), vec![0; paths.graph.words()], self.entry);
         loop {
-            for row in leg.iter().map(|link| paths.graph.edge_at(link.1)) {
+            for row in leg.iter().map(|link| paths.graph.edge_at(link.at)) {
                 let edge = row.first();
                 add_all(&mut taken, edge.marks);
                 here = edge.target;
@@ -159,7 +169,7 @@ impl Arena {
             }
             let is_goal = |edge: Edge| if is_homeward { edge.target == self.entry } else { wanted.meets(edge.marks) };
             let last = paths.explore(here..here + 1, is_allowed, is_goal).expect("a component is connected");
-            leg = paths.path_to(last.0);
+            leg = paths.path_to(last.from);
             leg.push(last);
         }
     }
@@ -178,7 +188,7 @@ struct Paths<'g> {
 impl<'g> Paths<'g> {
     fn new(graph: &'g Graph) -> Self {
         let len = graph.len() as usize;
-        Self { graph, lengths: vec![UNREACHED; len], arrivals: vec![(0, 0); len], reached: Vec::new() }
+        Self { graph, lengths: vec![UNREACHED; len], arrivals: vec![Link::NONE; len], reached: Vec::new() }
     }
 
     fn reach(&mut self, node: Node, length: u32, arrival: Link) {
@@ -194,16 +204,16 @@ impl<'g> Paths<'g> {
         is_goal: impl Fn(Edge) -> bool,
     ) -> Option<Link> {
         self.reached.drain(..).for_each(|node| self.lengths[node as usize] = UNREACHED);
-        sources.clone().for_each(|source| self.reach(source, 0, (NO_NODE, 0)));
+        sources.clone().for_each(|source| self.reach(source, 0, Link::NONE));
         let mut queue: VecDeque<Node> = sources.collect();
         while let Some(node) = queue.pop_front() {
             for edge in self.graph.row(node).edges().filter(|&edge| is_allowed(edge)) {
                 if is_goal(edge) {
-                    return Some((node, edge.at));
+                    return Some(Link { from: node, at: edge.at });
                 }
                 let length = self.lengths[node as usize] + u32::from(edge.moves());
                 if length < self.lengths[edge.target as usize] {
-                    self.reach(edge.target, length, (node, edge.at));
+                    self.reach(edge.target, length, Link { from: node, at: edge.at });
                     if edge.moves() { queue.push_back(edge.target) } else { queue.push_front(edge.target) }
                 }
             }
@@ -212,8 +222,8 @@ impl<'g> Paths<'g> {
     }
 
     fn path_to(&self, node: Node) -> Vec<Link> {
-        let arrival = |node: Node| Some(self.arrivals[node as usize]).filter(|link| link.0 != NO_NODE);
-        let mut path: Vec<_> = std::iter::successors(arrival(node), |link| arrival(link.0)).collect();
+        let arrival = |node: Node| Some(self.arrivals[node as usize]).filter(|link| link.from != NO_NODE);
+        let mut path: Vec<_> = std::iter::successors(arrival(node), |link| arrival(link.from)).collect();
         path.reverse();
         path
     }

@@ -86,7 +86,8 @@ impl<W: Copy + Eq> Recorder<W> {
         &mut self,
         plan: &Plan,
         worker: &mut impl Worker<Word = W, Error = E>,
-        (id, state): (StateId, &[W]),
+        id: StateId,
+        state: &[W],
         generated: u64,
         rows: &mut Rows,
     ) -> Result<(), E> {

@@ -146,27 +146,36 @@ pub(super) struct Automaton<'t> {
     transitions: Vec<Transition>,
     /// By a stage followed by the marks that the tableau reads.
     known: FxHashMap<Vec<u32>, Range<usize>>,
-    /// The edges of one state mostly ask the same.
-    last: (Vec<u32>, Range<usize>),
+    /// The last key and its answer, since the edges of one state mostly ask the same.
+    last_key: Vec<u32>,
+    last_answer: Range<usize>,
 }
 
 impl<'t> Automaton<'t> {
     pub fn new(tableau: &'t Tableau) -> Self {
         let owed = vec![vec![tableau.root], Vec::new()];
         let stages = owed.iter().cloned().zip([START, FREE]).collect();
-        Self { tableau, owed, stages, transitions: Vec::new(), known: FxHashMap::default(), last: Default::default() }
+        Self {
+            tableau,
+            owed,
+            stages,
+            transitions: Vec::new(),
+            known: FxHashMap::default(),
+            last_key: Vec::new(),
+            last_answer: 0..0,
+        }
     }
 
     #[inline]
     pub fn step(&mut self, stage: Stage, marks: &[u32]) -> &[Transition] {
-        let (tableau, key) = (self.tableau, &mut self.last.0);
+        let (tableau, key) = (self.tableau, &mut self.last_key);
         if key.first() != Some(&stage) || !tableau.reads.select(marks).eq(key[1..].iter().copied()) {
             key.clear();
             key.push(stage);
             key.extend(tableau.reads.select(marks));
-            self.last.1 = self.known.get(key).cloned().unwrap_or_else(|| self.unfold(stage, marks));
+            self.last_answer = self.known.get(key).cloned().unwrap_or_else(|| self.unfold(stage, marks));
         }
-        &self.transitions[self.last.1.clone()]
+        &self.transitions[self.last_answer.clone()]
     }
 
     #[cold]
@@ -186,7 +195,7 @@ impl<'t> Automaton<'t> {
             });
             self.transitions.push(Transition { stage, put_off });
         }
-        self.known.insert(self.last.0.clone(), start..self.transitions.len());
+        self.known.insert(self.last_key.clone(), start..self.transitions.len());
         start..self.transitions.len()
     }
 }

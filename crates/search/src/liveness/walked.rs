@@ -8,12 +8,17 @@ use super::confirm::{Behaviour, Letter};
 use super::graph::{Graph, Node, node_at};
 use super::{Lasso, Plan, check};
 use crate::path::{Path, Stop};
-use crate::{Ending, Failure, Fault, Model, Stage, Trace, Worker};
+use crate::{Ending, Failure, Fault, Model, Stage, Step, Worker};
 
 /// A distinct state of the path, and the distinct steps from it.
 struct Place<'a, W> {
     state: &'a [W],
-    exits: SmallVec<[(Node, Stop<'a, W>); 2]>,
+    exits: SmallVec<[Exit<'a, W>; 2]>,
+}
+
+struct Exit<'a, W> {
+    to: Node,
+    stop: Stop<'a, W>,
 }
 
 /// A counterexample that takes only the path's steps. The path has no stuttering.
@@ -40,9 +45,9 @@ fn places<W: Copy>(path: &Path<W>) -> Vec<Place<'_, W>> {
             node_at(places.len() - 1)
         });
         if let Some(exits) = last.replace(node).map(|last| &mut places[last as usize].exits)
-            && exits.iter().all(|exit| exit.0 != node)
+            && exits.iter().all(|exit| exit.to != node)
         {
-            exits.push((node, stop));
+            exits.push(Exit { to: node, stop });
         }
     }
     places
@@ -52,13 +57,13 @@ fn graph<W, E>(plan: &Plan, worker: &mut impl Worker<Word = W, Error = E>, place
     let (mut graph, mut atoms) = (Graph::new(plan.alphabet.words()), Atoms::default());
     graph.initial = 1;
     for place in places {
-        let targets: SmallVec<[_; 4]> = place.exits.iter().map(|exit| exit.1.state).collect();
+        let targets: SmallVec<[_; 4]> = place.exits.iter().map(|exit| exit.stop.state).collect();
         atoms.clear(plan.temporal, targets.len());
         worker.label(place.state, &targets, &mut atoms.state, &mut atoms.steps)?;
         let (start, stride, node) = (graph.cells.len(), 1 + graph.words(), graph.len());
         plan.alphabet.spell(&atoms, node, &mut graph.cells.tail);
         for (edge, exit) in graph.cells.tail[start + stride..].chunks_mut(stride).zip(&place.exits) {
-            edge[0] = exit.0;
+            edge[0] = exit.to;
         }
         graph.close_node(graph.cells.len());
     }
@@ -72,24 +77,24 @@ fn confirm<W: Copy, E>(
     places: &[Place<W>],
     lasso: &Lasso,
 ) -> Option<Failure<W, E>> {
-    let mut steps = vec![Stop { action: None, fingerprint: 0, state: places[0].state }.step()];
+    let mut steps = vec![Step { action: None, state: places[0].state.to_vec() }];
     let mut letters = Vec::new();
     for hop in lasso.hops() {
         let Place { state, exits } = &places[hop.from as usize];
-        let exit = exits.iter().find(|exit| hop.moves() && exit.0 == hop.to).map(|exit| exit.1);
+        let exit = exits.iter().find(|exit| hop.moves() && exit.to == hop.to).map(|exit| exit.stop);
         let target = exit.map(|exit| exit.state);
         let mut atoms = Atoms::default();
         atoms.clear(plan.temporal, target.as_slice().len());
         if let Err(error) = worker.label_plainly(state, target.as_slice(), &mut atoms.state, &mut atoms.steps) {
             let fault = Fault::Error { stage: Stage::Label, error };
-            return Some(Failure { fault, trace: Trace { steps, is_whole: true } });
+            return Some(Failure::whole(fault, steps));
         }
         letters.push(Letter { step: atoms.step(target.as_slice().len()).to_vec(), state: atoms.state });
-        steps.push(exit.unwrap_or(Stop { action: None, fingerprint: 0, state }).step());
+        steps.push(exit.map_or_else(|| Step { action: None, state: state.to_vec() }, Stop::step));
     }
     let back_to = lasso.stem.len();
     let ending = steps.pop()?.action.map_or(Ending::Stuttering, |action| Ending::Back { step: back_to, action });
     let checks = Behaviour { letters, back_to }.violated(plan.temporal);
     let fault = (!checks.is_empty()).then_some(Fault::Temporal { checks, ending })?;
-    Some(Failure { fault, trace: Trace { steps, is_whole: true } })
+    Some(Failure::whole(fault, steps))
 }

@@ -13,14 +13,14 @@ pub(super) fn mix(seed: u64, number: u64) -> u64 {
 /// Orders the actions by a random start and a random stride.
 pub(super) struct Shuffler {
     count: u32,
-    /// Those that come by every action.
+    /// Those that reach every action before they come round.
     strides: Vec<u32>,
 }
 
 impl Shuffler {
     pub fn new(count: usize) -> Self {
         let count = count.max(1) as u32;
-        Self { count, strides: (1..=count).filter(|&stride| are_coprime(count, stride)).collect() }
+        Self { count, strides: (1..=count).filter(|&stride| num_integer::gcd(count, stride) == 1).collect() }
     }
 
     #[inline]
@@ -33,8 +33,4 @@ impl Shuffler {
             ActionId(action)
         })
     }
-}
-
-fn are_coprime(larger: u32, smaller: u32) -> bool {
-    if smaller == 0 { larger == 1 } else { are_coprime(smaller, larger % smaller) }
 }

@@ -14,7 +14,6 @@ use self::dice::Shuffler;
 pub(crate) use self::walk::Walker;
 use self::walk::{Course, Finding, Log};
 use crate::crew::Crew;
-use crate::liveness::Plan;
 use crate::path::Path;
 use crate::{
     Audience, Counts, Coverage, Event, Fault, Interest, Model, Options, Outcome, Schedule, Simulation, Verdict,
@@ -33,8 +32,7 @@ pub(crate) fn simulate<M: Model>(
     simulation: Simulation,
     audience: &mut dyn Audience<M::Word, M::Error>,
 ) -> Outcome<M::Word, M::Error> {
-    let temporal = model.temporal().filter(|_| options.liveness != Schedule::Off);
-    let plan = temporal.and_then(|temporal| Plan::new(temporal, options.liveness));
+    let plan = if options.liveness == Schedule::Off { None } else { options.plan(model) };
     let course = Course {
         model,
         options,
@@ -48,7 +46,7 @@ pub(crate) fn simulate<M: Model>(
     let mut simulator = Simulator { course, crew: Crew::new(model, options.threads(model)), tally };
     let verdict = simulator.run().break_value().unwrap_or(Verdict::Complete);
     let Tally { counts, coverage, behaviours, .. } = simulator.tally;
-    Outcome { verdict, counts, outdegree: None, coverage, behaviours, is_unfair: false }
+    Outcome { behaviours, ..Outcome::new(verdict, counts, coverage) }
 }
 
 type Flow<M> = ControlFlow<Verdict<<M as Model>::Word, <M as Model>::Error>>;

@@ -8,8 +8,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use fastrand::Rng;
 
 use super::dice::{Shuffler, mix};
-use crate::checks::Checks;
-use crate::chunk::Fate;
+use crate::checks::{Checks, Fate};
 use crate::coverage::Origin;
 use crate::liveness::{Plan, check_path};
 use crate::path::{Path, Stop};
@@ -97,7 +96,7 @@ impl<'m, M: Model> Course<'m, M> {
                 states.push(stop);
             }
         };
-        let mut judge = self.judge(checker, path, log, (0, 0), keep);
+        let mut judge = self.judge(checker, path, log, 0, 0, keep);
         if let Err(error) = producer.initial_states(&mut judge) {
             let _ = log.fail(path.failure(Fault::Error { stage: Stage::InitialStates, error }, None));
         }
@@ -133,7 +132,7 @@ impl<'m, M: Model> Course<'m, M> {
                 }
             };
             let from = path.get(path.len() - 1).state;
-            let mut judge = self.judge(checker, path, log, (number + 1, level), choose);
+            let mut judge = self.judge(checker, path, log, number + 1, level, choose);
             producer.stand_at(judge.checks.level, judge.checks.occasion);
             let result = producer.successors_of_first(from, self.shuffler.shuffle(&mut rng), &mut judge);
             match (result, chosen.last()) {
@@ -168,7 +167,8 @@ impl<'m, M: Model> Course<'m, M> {
         checker: &'a mut M::Worker<'m>,
         path: &'a Path<M::Word>,
         log: &'a mut Log<M::Word, M::Error>,
-        (behaviour, level): (u64, u64),
+        behaviour: u64,
+        level: u64,
         keep: K,
     ) -> Judge<'a, 'm, M, K> {
         let level = level.min(u64::from(u32::MAX - 1)) as u32;
@@ -224,7 +224,7 @@ impl<M: Model, K: FnMut(Stop<M::Word>)> Sink<M::Word> for Judge<'_, '_, M, K> {
         let findings = &mut self.log.findings;
         let tolerate = &mut |fault| findings.push(Finding::Violation(path.failure(fault, Some(stop))));
         // Like a state outside the constraints, each is checked on every arrival: a check may read the level.
-        match self.checks.run(self.checker, (from, state), Fate::Refused, tolerate) {
+        match self.checks.run(self.checker, from, state, Fate::Refused, tolerate) {
             // As in TLC, so that a smoke test may start from states that the properties do not.
             Ok(()) | Err(Fault::Violation { stage: Stage::InitialProperty, .. }) => {}
             Err(fault) => return self.log.fail(path.failure(fault, Some(stop))),

@@ -11,7 +11,8 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Depot, Parcel, Tape};
-use crate::chunk::{Chunk, Fate};
+use crate::checks::Fate;
+use crate::chunk::Chunk;
 use crate::seen::{Seen, stored_form};
 
 /// Fingerprints in four kilobytes.

@@ -79,23 +79,23 @@ proptest! {
         }
     }
 
-#[test]
-fn neither_a_small_budget_nor_a_pause_changes_the_outcome(graph in graphs(), tuning in tunings(), check_deadlock: bool, seed: u64) {
-    let mut expected_events = Vec::new();
-    let expected = reference::search(&graph, check_deadlock, &mut expected_events);
-    let journey = travel(&graph, &Options { check_deadlock, ..options(1) }, tuning, seed, None);
-    prop_assert_eq!(&journey.outcome, &expected);
-    prop_assert_eq!(&journey.events, &expected_events);
-}
-
-#[test]
-fn a_shelf_that_fails_leaves_the_search_incomplete(graph in graphs(), tuning in tunings(), seed: u64, lifetime in 0..200u64) {
-    let journey = travel(&graph, &options(1), tuning, seed, Some(lifetime));
-    match journey.shortage {
-        Some(_) => prop_assert_eq!(journey.outcome.verdict, Verdict::Incomplete),
-        None => prop_assert_eq!(journey.outcome, reference::search(&graph, false, &mut Vec::new())),
+    #[test]
+    fn neither_a_small_budget_nor_a_pause_changes_the_outcome(graph in graphs(), tuning in tunings(), check_deadlock: bool, seed: u64) {
+        let mut expected_events = Vec::new();
+        let expected = reference::search(&graph, check_deadlock, &mut expected_events);
+        let journey = travel(&graph, &Options { check_deadlock, ..options(1) }, tuning, seed, None);
+        prop_assert_eq!(&journey.outcome, &expected);
+        prop_assert_eq!(&journey.events, &expected_events);
     }
-}
+
+    #[test]
+    fn a_shelf_that_fails_leaves_the_search_incomplete(graph in graphs(), tuning in tunings(), seed: u64, lifetime in 0..200u64) {
+        let journey = travel(&graph, &options(1), tuning, seed, Some(lifetime));
+        match journey.shortage {
+            Some(_) => prop_assert_eq!(journey.outcome.verdict, Verdict::Incomplete),
+            None => prop_assert_eq!(journey.outcome, reference::search(&graph, false, &mut Vec::new())),
+        }
+    }
 }
 
 #[test]

@@ -8,12 +8,14 @@ mod apply;
 mod enumerate;
 mod member;
 mod settle;
+mod size;
 
 pub use algebra::{cap, cup, insert, minus, remove, union};
 pub use apply::{apply, domain, function_node, select, update};
-pub use enumerate::{Cursor, cardinality, elements, is_finite, produced, size_bound, sorted};
+pub use enumerate::{Cursor, elements, produced, sorted};
 pub use member::{contains, equal, is_subset};
 pub use settle::{force, seal, settle};
+pub use size::{cardinality, is_finite, size_bound};
 
 use crate::heap::Cached;
 use crate::{Heap, Result, Value};
