@@ -5,8 +5,11 @@
 //! 3. `lower` specialises each part to the constants, giving the nodes of `ir`.
 //! 4. `compile` turns nodes into closures, which run on a `machine` for each thread.
 //!
-//! There is one evaluator: constants, assumptions, actions, ENABLED and checks all run as such closures. This crate
-//! knows nothing of how the search goes, and none of TLC's wording.
+//! There is one evaluator: constants, assumptions, actions, ENABLED, checks and the questions of [`inspect`] all run as
+//! such closures. The operators that are written in Rust are in `natives`.
+//!
+//! This crate knows nothing of how the search goes, and none of TLC's wording. It prints only through a [`Listener`],
+//! and reaches files, commands and clocks only through a [`World`].
 
 mod compile;
 mod error;

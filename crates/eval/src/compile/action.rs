@@ -3,16 +3,12 @@
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
-use primed_value::{Items, Value, with_stack};
+use primed_value::{Value, with_stack};
 
 use super::straight::Effect;
-use super::value::any_is;
 use super::{Compiler, Form};
-use crate::ir::{Bank, Binder, Bound, Kind, NodeId, RoutineId, Step, Var};
-use crate::machine::{Act, Done, Flow, Halt, Machine, Test, proceed};
-
-/// Within one action, shared bodies are compiled for their place this many times, and from then on once for all places.
-const MOST_COPIES: u32 = 10_000;
+use crate::ir::{Bank, Binder, Kind, NodeId, RoutineId, Step, Var};
+use crate::machine::{Act, Done, Flow, Machine, any_is, proceed};
 
 /// What an action is run for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -44,7 +40,7 @@ pub(super) struct Around<'s> {
 }
 
 impl<'s> Around<'s> {
-    fn then(&self, next: Option<Act<'s>>) -> Self {
+    pub(super) fn then(&self, next: Option<Act<'s>>) -> Self {
         Self { next, ..self.clone() }
     }
 
@@ -52,7 +48,7 @@ impl<'s> Around<'s> {
         self.assigned.get(var.index as usize) == Some(&false)
     }
 
-    fn after_anything(&self) -> Self {
+    pub(super) fn after_anything(&self) -> Self {
         Self { target: self.target, assigned: vec![true; self.assigned.len()], next: None }
     }
 }
@@ -73,7 +69,7 @@ impl<'s> Compiler<'_, 's> {
         !(facts.may_assign(target.bank) || facts.branches && target.counts)
     }
 
-    fn act(&mut self, node: NodeId, around: &Around<'s>) -> Act<'s> {
+    pub(super) fn act(&mut self, node: NodeId, around: &Around<'s>) -> Act<'s> {
         if self.is_plain_guard(node, around.target) {
             return self.guards(&[node], around.next);
         }
@@ -82,10 +78,8 @@ impl<'s> Compiler<'_, 's> {
             return with_stack(|| self.branching(node, around));
         }
         let count = self.compile(node, Form::Count);
-        let shortcuts = self.shortcuts;
-        self.shortcuts.count_guards = false;
-        let (one_by_one, next) = (with_stack(|| self.branching(node, around)), around.next);
-        self.shortcuts = shortcuts;
+        let one_by_one = self.with_every_way(|this| with_stack(|| this.branching(node, around)));
+        let next = around.next;
         self.new_act(move |machine, done| match count.run(machine).map(Value::as_count) {
             Ok(0) => Ok(()),
             Ok(1) => proceed(next, machine, done),
@@ -175,22 +169,31 @@ impl<'s> Compiler<'_, 's> {
         }
     }
 
-    fn conjuncts(&mut self, nodes: &[NodeId], around: &Around<'s>) -> Act<'s> {
-        let target = around.target;
-        let mut befores = vec![around.clone()];
+    /// What comes before each conjunct.
+    fn befores(&mut self, nodes: &[NodeId], around: &Around<'s>) -> Vec<Around<'s>> {
+        let (bank, mut so_far, mut befores) = (around.target.bank, around.clone(), Vec::new());
         for &node in nodes {
-            let (mut after, facts) = (befores[befores.len() - 1].clone(), self.facts(node));
-            for var in facts.vars().filter(|var| var.bank == target.bank && facts.may_assign(target.bank)) {
-                after.assigned.get_mut(var.index as usize).into_iter().for_each(|assigned| *assigned = true);
+            befores.push(so_far.clone());
+            let facts = self.facts(node);
+            for var in facts.vars().filter(|var| var.bank == bank && facts.may_assign(bank)) {
+                if let Some(assigned) = so_far.assigned.get_mut(var.index as usize) {
+                    *assigned = true;
+                }
             }
-            befores.push(after);
         }
+        befores
+    }
+
+    /// Compiles from the last to the first, since each holds the code of those after it. Neighbours that can be fused
+    /// are taken together.
+    fn conjuncts(&mut self, nodes: &[NodeId], around: &Around<'s>) -> Act<'s> {
+        let (target, befores) = (around.target, self.befores(nodes, around));
         let (mut next, mut end) = (around.next, nodes.len());
         while end > 0 {
             let effects =
                 (0..end).rev().map_while(|index| Some((nodes[index], self.effect(nodes[index], &befores[index])?)));
             let mut run: Vec<_> = effects.collect();
-            if run.len() > 1 && run.iter().any(|step| !matches!(step.1, Effect::Guard)) {
+            if run.len() > 1 && run.iter().any(|(_, effect)| !matches!(effect, Effect::Guard)) {
                 run.reverse();
                 (next, end) = (Some(self.straight(&run, target, next)), end - run.len());
                 continue;
@@ -198,7 +201,7 @@ impl<'s> Compiler<'_, 's> {
             let guards = nodes[..end].iter().rev().take_while(|&&node| self.is_plain_guard(node, target)).count();
             let start = end - guards.max(1);
             next = Some(match guards {
-                0 if start > 0 => self.fetched(nodes[start], &befores[start].then(next)),
+                0 if start > 0 => self.later_conjunct(nodes[start], &befores[start].then(next)),
                 0 => self.act(nodes[start], &befores[start].then(next)),
                 _ => self.guards(&nodes[start..end], next),
             });
@@ -208,7 +211,7 @@ impl<'s> Compiler<'_, 's> {
     }
 
     /// A conjunct after the first. Once every variable has a value, TLC only tests it.
-    fn fetched(&mut self, node: NodeId, around: &Around<'s>) -> Act<'s> {
+    fn later_conjunct(&mut self, node: NodeId, around: &Around<'s>) -> Act<'s> {
         let (act, bank) = (self.act(node, around), around.target.bank);
         if !around.target.counts || around.assigned.contains(&false) || !self.facts(node).branches {
             return act;
@@ -217,95 +220,12 @@ impl<'s> Compiler<'_, 's> {
         self.new_act(move |machine, done| if machine.is_complete(bank) { test } else { act }.run(machine, done))
     }
 
-    /// The slots that a node, run as an action, may need again after what follows it has run.
-    fn live_slots(&mut self, node: NodeId, target: Target, slots: &mut Vec<u32>) {
-        if self.is_plain_guard(node, target) {
-            return;
-        }
-        let program = self.program;
-        match &program[node].kind {
-            Kind::Bind(_, bounds, _) => {
-                slots.extend(bounds.iter().flat_map(|bound| bound.pattern.slots()).map(|slot| slot.index))
-            }
-            Kind::Select { bound, .. } => slots.extend(bound.pattern.slots().iter().map(|slot| slot.index)),
-            Kind::Scope(lazies, _) => slots
-                .extend(lazies.iter().filter(|&&lazy| program[lazy].uses > 1).map(|&lazy| program[lazy].slot.index)),
-            Kind::Lazy(lazy) if program[*lazy].uses == 1 => self.live_slots(program[*lazy].body, target, slots),
-            Kind::Shared(_) | Kind::Native(..) | Kind::Call(..) => return,
-            _ => {}
-        }
-        program.children(node).into_iter().for_each(|child| with_stack(|| self.live_slots(child, target, slots)));
-    }
-
-    /// A body that several nodes use, so that what follows one use may run it again, and overwrite its slots.
-    fn reentrant(&mut self, body: NodeId, user: NodeId, around: &Around<'s>) -> Act<'s> {
-        let mut slots = Vec::new();
-        self.live_slots(body, around.target, &mut slots);
-        let (routine, next) = (self.program[body].routine, around.next);
-        self.copies += 1;
-        let may_copy = self.copies <= MOST_COPIES;
-        if may_copy && routine == self.program[user].routine && (slots.is_empty() || next.is_none() && !self.is_nested)
-        {
-            return self.act(body, around);
-        }
-        let (slots, frame) = (&*self.arena.alloc_slice_copy(&slots), self.frame(self.program[routine].depth, user));
-        let body = if may_copy {
-            self.nested(|this| this.act(body, &around.then(None)))
-        } else {
-            self.for_all_users(body, around)
-        };
-        self.new_act(move |machine, done| {
-            let own = machine.base;
-            let mut resume = |machine: &mut Machine<'s>| {
-                preserving(slots, machine, |machine| machine.in_frame(own, |machine| proceed(next, machine, done)))
-            };
-            machine.in_frame(machine.frame(frame), |machine| body.run(machine, &mut resume))
-        })
-    }
-
-    /// Compiles a shared body once, relying on nothing around it.
-    fn for_all_users(&mut self, body: NodeId, around: &Around<'s>) -> Act<'s> {
-        if let Some(&known) = self.compiled.code.shared_actions.get(&(body, around.target)) {
-            return known;
-        }
-        let assumed = std::mem::take(&mut self.assumed);
-        let act = self.nested(|this| this.act(body, &around.after_anything()));
-        self.assumed = assumed;
-        *self.compiled.code.shared_actions.entry((body, around.target)).or_insert(act)
-    }
-
     /// Compiles code whose end is not the end of the whole action.
-    fn nested<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn nested<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> T {
         let was_nested = std::mem::replace(&mut self.is_nested, true);
         let result = compile(self);
         self.is_nested = was_nested;
         result
-    }
-
-    fn forall(&mut self, bounds: &[Bound], body: NodeId, node: NodeId, around: &Around<'s>) -> Act<'s> {
-        let names: Vec<_> = bounds.iter().flat_map(|bound| bound.pattern.slots()).map(|slot| slot.index).collect();
-        let mut live = Vec::new();
-        self.live_slots(node, around.target, &mut live);
-        let ranges = self.ranges(bounds, node);
-        let forall = Forall {
-            names: self.arena.alloc_slice_copy(&names),
-            live: self.arena.alloc_slice_copy(&live),
-            body: self.nested(|this| this.act(body, &around.after_anything())),
-            test: self.test(body),
-            complete: around.target.counts.then_some(around.target.bank),
-            next: around.next,
-        };
-        self.new_act(move |machine, done| {
-            let mut bindings = Vec::new();
-            ranges.each(machine, |machine, _| {
-                bindings.extend(forall.names.iter().map(|&index| machine.slots[machine.base + index as usize]));
-                Ok::<_, Halt>(ControlFlow::Continue(()))
-            })?;
-            match bindings.split_at_checked(forall.names.len()) {
-                Some((first, others)) => forall.run(machine, first, others, done),
-                None => proceed(forall.next, machine, done),
-            }
-        })
     }
 
     fn call_action(&mut self, routine: RoutineId, args: &[NodeId], node: NodeId, around: &Around<'s>) -> Act<'s> {
@@ -350,54 +270,4 @@ impl<'s> Compiler<'_, 's> {
             })
         })
     }
-}
-
-/// `\A` as an action: a conjunction of its first binding, and then the others in reverse.
-#[derive(Clone, Copy)]
-struct Forall<'s> {
-    names: &'s [u32],
-    live: &'s [u32],
-    body: Act<'s>,
-    test: Test<'s>,
-    /// Once this bank is complete, the remaining bindings are only tested.
-    complete: Option<Bank>,
-    next: Option<Act<'s>>,
-}
-
-impl<'s> Forall<'s> {
-    fn bind(&self, machine: &mut Machine<'s>, binding: &[Value]) {
-        self.names.iter().zip(binding).for_each(|(&index, &value)| machine.write(index, value));
-    }
-
-    fn run(&self, machine: &mut Machine<'s>, binding: &[Value], others: &[Value], done: Done<'_, 's>) -> Flow {
-        self.bind(machine, binding);
-        self.body.run(machine, &mut |machine| {
-            preserving(self.live, machine, |machine| with_stack(|| self.resume(machine, others, done)))
-        })
-    }
-
-    fn resume(&self, machine: &mut Machine<'s>, others: &[Value], done: Done<'_, 's>) -> Flow {
-        if !others.is_empty() && !self.complete.is_some_and(|bank| machine.is_complete(bank)) {
-            let (others, last) = others.split_at(others.len() - self.names.len());
-            return self.run(machine, last, others, done);
-        }
-        for binding in others.rchunks(self.names.len()) {
-            self.bind(machine, binding);
-            if !self.test.holds(machine)? {
-                return Ok(());
-            }
-        }
-        proceed(self.next, machine, done)
-    }
-}
-
-fn preserving<'s>(
-    slots: &[u32],
-    machine: &mut Machine<'s>,
-    run: impl FnOnce(&mut Machine<'s>) -> Result<(), Halt>,
-) -> Flow {
-    let saved: Items = slots.iter().map(|&index| machine.slots[machine.base + index as usize]).collect();
-    let flow = run(machine);
-    slots.iter().zip(saved).for_each(|(&index, value)| machine.write(index, value));
-    flow
 }

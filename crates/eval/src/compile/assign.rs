@@ -7,7 +7,7 @@ use primed_value::{Kind as ValueKind, Value, symbolic};
 use super::action::Around;
 use super::{Compiler, at};
 use crate::ir::{Kind, NodeId, Site, Var};
-use crate::machine::{Act, Bit, Code, Done, Flow, Machine, proceed};
+use crate::machine::{Act, Bit, Done, Eval, Flow, Machine, proceed};
 use crate::natives::language;
 use crate::notice::Warning;
 
@@ -53,7 +53,7 @@ impl<'s> Assignment<'s> {
     }
 
     #[inline(never)]
-    fn is_equal(&self, machine: &mut Machine<'s>, value: Value) -> crate::machine::Eval<bool> {
+    fn is_equal(&self, machine: &mut Machine<'s>, value: Value) -> Eval<bool> {
         Ok(at!(machine, self.site, symbolic::equal(machine, machine.slots[self.slot as usize], value)))
     }
 
@@ -139,7 +139,7 @@ impl<'s> Compiler<'_, 's> {
         next: Option<Act<'s>>,
         around: &Around<'s>,
     ) -> Act<'s> {
-        let (old, site): (Code<'s>, _) = (self.value(before), self.site(before));
+        let (old, site) = (self.value(before), self.site(before));
         let Some(var) = self.assignable(after, around) else {
             let new = self.value(after);
             return self.new_act(move |machine, done| {
@@ -155,10 +155,12 @@ impl<'s> Compiler<'_, 's> {
             (self.assignment_to(var, before, next), self.names[var.index as usize], around.target.counts);
         self.new_act(move |machine, done| {
             let value = old.run(machine)?;
-            assignment.equate(machine, value, done, |machine| match warns {
-                true => Ok(machine
-                    .warn(site, || Warning::UnchangedButChanged { variable: name.to_owned(), span: site.span })?),
-                false => Ok(()),
+            assignment.equate(machine, value, done, |machine| {
+                if warns {
+                    machine
+                        .warn(site, || Warning::UnchangedButChanged { variable: name.to_owned(), span: site.span })?;
+                }
+                Ok(())
             })
         })
     }

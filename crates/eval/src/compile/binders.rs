@@ -6,7 +6,7 @@ use primed_value::{Error, Heap, Items, Kind, MAX_LEN, Value, symbolic};
 use smallvec::SmallVec;
 
 use super::facts::Input;
-use super::screen::Sifting;
+use super::sifting::Sifting;
 use super::{Compiler, at};
 use crate::ir::{Bank, Binder, Bound, NodeId, RoutineId, Site};
 use crate::machine::{Closure, Code, Eval, Fault, Machine, Shape, Test};

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use primed_value::{Value, with_stack};
 
+use super::facts::{Facts, Input};
 use super::{Compiler, Form};
 use crate::ir::{Bank, Kind, LazyId, NodeId, RoutineId, Site, Slot, Var};
 use crate::machine::{Code, Fault, Frame, Machine, Place};
@@ -31,7 +32,7 @@ impl<'s> Entry<'s> {
         machine: &mut Machine<'s>,
         body: impl FnOnce(&mut Machine<'s>) -> Result<T, E>,
     ) -> Result<T, E> {
-        machine.with_frame(self.frame_size, (self.name, self.site), |machine, base| {
+        machine.with_frame(self.frame_size, self.name, self.site, |machine, base| {
             machine.slots[base] = Value::count(machine.frame(self.parent));
             for (slot, argument) in (base + 1..).zip(self.arguments) {
                 match argument {
@@ -102,7 +103,7 @@ impl<'s> Compiler<'_, 's> {
     fn surely_reads(&mut self, node: NodeId, slot: Slot, assumed: (RoutineId, &[bool])) -> bool {
         let program = self.program;
         let kind = &program[node].kind;
-        if !self.facts(node).inputs.contains(&super::facts::Input::Local(slot)) {
+        if !self.facts(node).inputs.contains(&Input::Local(slot)) {
             return matches!(kind, Kind::Fail(_));
         }
         let strict = match kind {
@@ -168,8 +169,8 @@ impl<'s> Compiler<'_, 's> {
     }
 
     /// Whether a node may evaluate such an argument as [`Self::may_be_forced`] means, which must then not be skipped.
-    pub(super) fn reads_forced_argument(&mut self, facts: &super::Facts) -> bool {
-        facts.inputs.iter().any(|input| matches!(input, super::facts::Input::Lazy(lazy) if self.may_be_forced(*lazy)))
+    pub(super) fn reads_forced_argument(&mut self, facts: &Facts) -> bool {
+        facts.inputs.iter().any(|input| matches!(input, Input::Lazy(lazy) if self.may_be_forced(*lazy)))
     }
 
     /// Whether an argument could be evaluated before it is used as an action, and so stop branching, as in TLC.

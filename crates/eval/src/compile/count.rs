@@ -8,8 +8,8 @@ use std::ops::ControlFlow;
 use primed_value::Value;
 
 use super::{Compiler, Form};
-use crate::ir::{Binder, Kind, NodeId};
-use crate::machine::{Code, Eval};
+use crate::ir::{Binder, Bound, Kind, NodeId};
+use crate::machine::{Code, Eval, Machine, Test};
 
 /// TLC would take days to get through more.
 const MOST_WAYS: usize = (1 << 29) - 1;
@@ -40,15 +40,10 @@ impl<'s> Compiler<'_, 's> {
     }
 
     /// Code that gives a count or, where the node cannot branch, a truth value.
-    fn ways(
-        &mut self,
-        node: NodeId,
-    ) -> impl Fn(&mut crate::machine::Machine<'s>) -> Eval<usize> + Copy + Sync + use<'s> {
+    fn ways(&mut self, node: NodeId) -> impl Fn(&mut Machine<'s>) -> Eval<usize> + Copy + Sync + use<'s> {
         let branches = self.facts(node).branches;
-        let part = crate::machine::Test {
-            code: self.compile(node, if branches { Form::Count } else { Form::Value }),
-            site: self.site(node),
-        };
+        let part =
+            Test { code: self.compile(node, if branches { Form::Count } else { Form::Value }), site: self.site(node) };
         move |machine| {
             if branches { part.code.run(machine).map(Value::as_count) } else { part.holds(machine).map(usize::from) }
         }
@@ -67,12 +62,7 @@ impl<'s> Compiler<'_, 's> {
         })
     }
 
-    fn count_bindings<const PRODUCT: bool>(
-        &mut self,
-        bounds: &[crate::ir::Bound],
-        body: NodeId,
-        node: NodeId,
-    ) -> Code<'s> {
+    fn count_bindings<const PRODUCT: bool>(&mut self, bounds: &[Bound], body: NodeId, node: NodeId) -> Code<'s> {
         let ranges =
             if PRODUCT { self.ranges(bounds, node) } else { self.sifted_ranges(Binder::Exists, bounds, body, node) };
         let body = self.ways(body);

@@ -3,27 +3,52 @@
 use primed_value::with_stack;
 
 use super::Compiler;
-use crate::ir::{Bank, Binder, Kind, NodeId};
+use crate::ir::{Bank, Binder, Kind, NodeId, Var};
 use crate::natives::language;
 
+/// Both lists go by a variable's position.
+pub struct Hidden {
+    is_hidden: Vec<bool>,
+    /// Whether it is hidden, and can affect a check or a variable that is not.
+    pub matters: Vec<bool>,
+}
+
+impl Hidden {
+    pub fn new(is_hidden: Vec<bool>) -> Self {
+        Self { matters: vec![false; is_hidden.len()], is_hidden }
+    }
+
+    pub fn hides_any(&self) -> bool {
+        self.is_hidden.contains(&true)
+    }
+
+    pub fn hides(&self, var: Var) -> bool {
+        self.is_hidden.get(var.index as usize) == Some(&true)
+    }
+}
+
 impl Compiler<'_, '_> {
-    /// Adds the hidden variables that a node reads. They are given, and noted, by position.
-    pub fn note_hidden_reads(&mut self, node: NodeId, is_hidden: &[bool], read: &mut [bool]) {
-        for index in
-            self.facts(node).vars().map(|var| var.index as usize).filter(|&index| is_hidden.get(index) == Some(&true))
-        {
-            read[index] = true;
+    /// Notes that the hidden variables which a node reads matter.
+    pub fn note_hidden_reads(&mut self, node: NodeId, hidden: &mut Hidden) {
+        for var in self.facts(node).vars() {
+            if hidden.hides(var) {
+                hidden.matters[var.index as usize] = true;
+            }
         }
     }
 
     /// Likewise for an action, leaving out what it reads only to give a hidden variable its next value.
-    pub fn note_hidden_influence(&mut self, node: NodeId, is_hidden: &[bool], read: &mut [bool]) {
+    pub fn note_hidden_influence(&mut self, node: NodeId, hidden: &mut Hidden) {
         let program = self.program;
-        let is_hidden_next = |node: NodeId| matches!(program[node].kind, Kind::Var(var) if var.bank == Bank::NEXT && is_hidden.get(var.index as usize) == Some(&true));
+        let is_hidden_next = |node: NodeId| match program[node].kind {
+            Kind::Var(var) => var.bank == Bank::NEXT && hidden.hides(var),
+            _ => false,
+        };
         let (values, actions) = match &program[node].kind {
             Kind::Native(native, args, _) if *native == &language::EQUAL && is_hidden_next(args[0]) => return,
             Kind::Unchanged(pairs) => {
-                (pairs.iter().filter(|pair| !is_hidden_next(pair.1)).map(|pair| pair.0).collect(), Vec::new())
+                let visible = pairs.iter().filter(|&&(_, after)| !is_hidden_next(after));
+                (visible.map(|&(before, _)| before).collect(), Vec::new())
             }
             Kind::And(_) | Kind::Each(_) | Kind::Or(_) | Kind::Scope(..) | Kind::Shared(_) => {
                 (Vec::new(), program.children(node))
@@ -35,7 +60,7 @@ impl Compiler<'_, '_> {
             }
             _ => (vec![node], Vec::new()),
         };
-        values.into_iter().for_each(|value| self.note_hidden_reads(value, is_hidden, read));
-        actions.into_iter().for_each(|action| with_stack(|| self.note_hidden_influence(action, is_hidden, read)));
+        values.into_iter().for_each(|value| self.note_hidden_reads(value, hidden));
+        actions.into_iter().for_each(|action| with_stack(|| self.note_hidden_influence(action, hidden)));
     }
 }

@@ -1,7 +1,11 @@
 //! From the nodes of a [`Program`] to closures.
 //!
 //! A node is compiled in up to three forms: for its value, for the number of ways in which TLC would get through it,
-//! and as an action that assigns variables.
+//! and as an action that assigns variables. Those are `value`, `count` and `action`.
+//!
+//! `facts` says what a node reads and costs. The [`Shortcuts`] rest on that: `memo` and `digest` keep results, `screen`
+//! skips what a guard rules out, and `straight` fuses assignments. `suspects` and `hidden` look for what a SYMMETRY or a
+//! VIEW could hide.
 
 mod action;
 mod assign;
@@ -11,10 +15,13 @@ mod count;
 mod digest;
 mod except;
 mod facts;
+mod forall;
 mod hidden;
 mod memo;
 mod next;
+mod reentry;
 mod screen;
+mod sifting;
 mod straight;
 mod suspects;
 mod value;
@@ -24,11 +31,12 @@ use std::sync::OnceLock;
 
 use bumpalo::Bump;
 use primed_value::{Members, Value, with_stack};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::action::Target;
 use self::facts::Analysis;
 pub use self::facts::Facts;
+pub use self::hidden::Hidden;
 pub use self::next::Next;
 use crate::Shortcuts;
 use crate::ir::{Kind, NodeId, Pattern, Program, RoutineId, Site, Slot};
@@ -47,6 +55,7 @@ pub struct Compiled<'s> {
     code: Codes<'s>,
     strict_params: FxHashMap<RoutineId, Vec<bool>>,
     pub needs: Needs,
+    /// Of a symmetry that is being verified.
     pub members: Option<Members<'s>>,
 }
 
@@ -81,10 +90,8 @@ pub struct Compiler<'a, 's> {
     copies: u32,
     draft: Option<digest::Draft<'s>>,
     is_in_cell: bool,
-    /// Of a symmetry that is being verified.
-    members: Option<Members<'s>>,
     /// Guards that are known to hold wherever the action being compiled runs.
-    assumed: rustc_hash::FxHashSet<NodeId>,
+    assumed: FxHashSet<NodeId>,
 }
 
 impl<'a, 's> Compiler<'a, 's> {
@@ -96,7 +103,7 @@ impl<'a, 's> Compiler<'a, 's> {
         arena: &'s Bump,
     ) -> Self {
         compiled.analysis.extend(program);
-        let compiled_members = compiled.members;
+
         let (runtime, layout, shortcuts) = (&*machine.runtime, machine.layout, machine.shortcuts);
         Self {
             program,
@@ -111,7 +118,6 @@ impl<'a, 's> Compiler<'a, 's> {
             copies: 0,
             draft: None,
             is_in_cell: false,
-            members: compiled_members,
             assumed: Default::default(),
         }
     }
@@ -119,6 +125,14 @@ impl<'a, 's> Compiler<'a, 's> {
     /// Code with effects must run once for each way through a guard.
     pub fn keep_every_way(&mut self) {
         self.shortcuts.count_guards = false;
+    }
+
+    /// Compiles code that takes each way through a guard, as the plain rules do.
+    fn with_every_way<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> T {
+        let counts_guards = std::mem::replace(&mut self.shortcuts.count_guards, false);
+        let compiled = compile(self);
+        self.shortcuts.count_guards = counts_guards;
+        compiled
     }
 
     pub fn facts(&mut self, node: NodeId) -> Rc<Facts> {
@@ -150,9 +164,9 @@ impl<'a, 's> Compiler<'a, 's> {
             return known;
         }
         let code = with_stack(|| match form {
-            Form::Value => self.in_cell(node, false, |this| this.memoised(node, |this| this.value_of(node))),
+            Form::Value => self.in_cell(node, form, |this| this.memoised(node, |this| this.value_of(node))),
             Form::Count if self.facts(node).branches => {
-                self.in_cell(node, true, |this| this.memoised(node, |this| this.count_of(node)))
+                self.in_cell(node, form, |this| this.memoised(node, |this| this.count_of(node)))
             }
             Form::Count => self.count_of_test(node),
         });
@@ -173,8 +187,7 @@ impl<'a, 's> Compiler<'a, 's> {
     }
 
     fn new_table(&mut self) -> usize {
-        self.compiled.needs.tables += 1;
-        self.compiled.needs.tables - 1
+        self.compiled.needs.new_table()
     }
 
     fn values(&mut self, nodes: &[NodeId]) -> &'s [Code<'s>] {

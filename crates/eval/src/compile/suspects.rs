@@ -21,7 +21,8 @@ impl<'s> Compiler<'_, 's> {
         node: NodeId,
     ) -> Code<'s> {
         let code = self.value(argument);
-        let Some(members) = self.members.filter(|_| native.shows_order() && !self.is_commutative_fold(native, lambdas))
+        let Some(members) =
+            self.compiled.members.filter(|_| native.shows_order() && !self.is_commutative_fold(native, lambdas))
         else {
             return code;
         };
@@ -54,7 +55,7 @@ impl<'s> Compiler<'_, 's> {
 
     /// A CHOOSE, or one field of it, that looks for a rival to its witness.
     pub(super) fn watched_choice(&mut self, node: NodeId) -> Option<Code<'s>> {
-        let (program, members) = (self.program, self.members?);
+        let (program, members) = (self.program, self.compiled.members?);
         let (choice, field) = match &program[node].kind {
             Kind::Native(native, args, _) if *native == &language::INDEX => (args[0], Some(program.constant(args[1])?)),
             _ => (node, None),
@@ -98,11 +99,8 @@ impl<'s> Watch<'s> {
             let Some(first) = witness else {
                 witness = self.test.holds(machine)?.then_some(element);
                 has_rival = witness.is_some() && may_have_rival && !self.may_repeat;
-                return Eval::Ok(if witness.is_some() && (has_rival || !may_have_rival) {
-                    Break(())
-                } else {
-                    Continue(())
-                });
+                let is_decided = witness.is_some() && (has_rival || !may_have_rival);
+                return Eval::Ok(if is_decided { Break(()) } else { Continue(()) });
             };
             has_rival =
                 self.is_rival(machine, first, element) && machine.speculate(self.test.code) != Some(Value::FALSE);

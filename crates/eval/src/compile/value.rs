@@ -4,7 +4,7 @@ use primed_value::{Error, Value, symbolic};
 
 use super::{Compiler, Form, Target, at};
 use crate::ir::{Bank, Bound, Kind, Lambda, NodeId, Step, Var};
-use crate::machine::{Callback, Code, Eval, Halt, Machine, Test};
+use crate::machine::{Callback, Code, Eval, Fault, Halt, Machine, any_is};
 use crate::natives::{Native, Parts, language};
 
 impl<'s> Compiler<'_, 's> {
@@ -50,8 +50,8 @@ impl<'s> Compiler<'_, 's> {
             Kind::Except(base, updates) => self.except(*base, updates),
             Kind::Unchanged(pairs) => self.comparison::<false>(pairs, node),
             Kind::Changed(pairs) => self.comparison::<true>(pairs, node),
-            Kind::Enabled(step, action) => self.search(*step, *action, None),
-            Kind::Compose(step, first, second) => self.search(*step, *first, Some(*second)),
+            Kind::Enabled(step, action) => self.can_take(*step, *action, None),
+            Kind::Compose(step, first, second) => self.can_take(*step, *first, Some(*second)),
             Kind::Fail(error) => {
                 let (code, message, site) = (error.code(), &*self.arena.alloc_str(&error.to_string()), self.site(node));
                 self.code(move |machine| Err(machine.fail(Error::new(code, message), site)))
@@ -177,10 +177,8 @@ impl<'s> Compiler<'_, 's> {
             params: this.slice(&lambda.params, |_, slot| slot.index),
             body: this.value(lambda.body),
         });
-        let (code, effort) = (
-            (native.build)(Parts { arena: self.arena, args: &args, operators, site: self.site(node) }),
-            native.cost / 8,
-        );
+        let code = (native.build)(Parts { arena: self.arena, args: &args, operators, site: self.site(node) });
+        let effort = native.cost / 8;
         if effort < 3 {
             return code;
         }
@@ -230,7 +228,7 @@ impl<'s> Compiler<'_, 's> {
     }
 
     /// Whether the action can take the step, to a state where `then` holds.
-    fn search(&mut self, step: Step, action: NodeId, then: Option<NodeId>) -> Code<'s> {
+    fn can_take(&mut self, step: Step, action: NodeId, then: Option<NodeId>) -> Code<'s> {
         let (effort, action) = (self.facts(action).cost.min(200) / 8, self.action(action, Target::any_way(step)));
         let then = then.map(|then| self.test(then));
         self.code(move |machine| {
@@ -240,21 +238,11 @@ impl<'s> Compiler<'_, 's> {
                 _ => Err(Halt::Stopped),
             };
             match machine.with_step(step, |machine| action.run(machine, &mut stop)) {
-                Err(Halt::Failed) => Err(crate::machine::Fault),
+                Err(Halt::Failed) => Err(Fault),
                 flow => Ok(Value::bool(flow.is_err())),
             }
         })
     }
-}
-
-#[inline(always)]
-pub(super) fn any_is<'s, const TRUTH: bool>(tests: &[Test<'s>], machine: &mut Machine<'s>) -> Eval<bool> {
-    for test in tests {
-        if test.holds(machine)? == TRUTH {
-            return Ok(true);
-        }
-    }
-    Ok(false)
 }
 
 #[cold]

@@ -88,6 +88,13 @@ pub struct Term<'s> {
     pub env: Env<'s>,
 }
 
+impl Term<'_> {
+    /// An expression directly inside, which sees the same names.
+    pub fn at(&self, expr: ExprId) -> Self {
+        Self { expr, env: self.env.clone() }
+    }
+}
+
 pub struct Lowerer<'s> {
     pub spec: &'s Spec,
     pub program: Program<'s>,

@@ -2,11 +2,9 @@
 //!
 //! Such a value holds all that its code reads, so it stays right after the frames that made it are gone.
 
-use std::sync::PoisonError;
-
 use primed_value::{Items, Value};
 
-use super::{Bit, Code, Eval, Machine, Place, Runtime, Shape};
+use super::{Bit, Code, Eval, Machine, Place, Shape};
 use crate::ir::{Site, Slot};
 
 pub struct Closure<'s> {
@@ -21,14 +19,6 @@ pub struct Closure<'s> {
     pub shape: Shape<'s>,
     pub body: Code<'s>,
     pub site: &'s Site<'s>,
-}
-
-impl<'s> Runtime<'s> {
-    pub fn register(&self, closure: &'s Closure<'s>) -> Value {
-        let mut closures = self.closures.write().unwrap_or_else(PoisonError::into_inner);
-        closures.push(closure);
-        Value::count(closures.len() - 1)
-    }
 }
 
 impl<'s> Closure<'s> {
@@ -46,7 +36,7 @@ impl<'s> Closure<'s> {
     }
 
     pub(super) fn invoke(&self, machine: &mut Machine<'s>, captured: &[Value], argument: Value) -> Eval<Value> {
-        machine.with_frame(self.frames.iter().sum(), ("a function", self.site), |machine, mut next| {
+        machine.with_frame(self.frames.iter().sum(), "a function", self.site, |machine, mut next| {
             let mut bases = vec![0];
             for &size in self.frames {
                 machine.slots[next] = Value::count(bases[bases.len() - 1]);
@@ -62,9 +52,8 @@ impl<'s> Closure<'s> {
                 .map(|(slot, value)| (slot, std::mem::replace(&mut machine.slots[slot], value)))
                 .collect();
             let open = machine.open.clone();
-            for (bit, &value) in
-                self.variables.iter().zip(captured).filter_map(|(variable, value)| Some((variable.1?, value)))
-            {
+            for (&(_, bit), &value) in self.variables.iter().zip(captured) {
+                let Some(bit) = bit else { continue };
                 let word = &mut machine.open[bit.word as usize];
                 *word = if value == Value::DEFERRED { *word | bit.mask } else { *word & !bit.mask };
             }

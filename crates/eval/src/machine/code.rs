@@ -134,6 +134,17 @@ impl<'s> Test<'s> {
     }
 }
 
+/// Evaluates the tests in order, up to the first that has this truth.
+#[inline(always)]
+pub fn any_is<'s, const TRUTH: bool>(tests: &[Test<'s>], machine: &mut Machine<'s>) -> Eval<bool> {
+    for test in tests {
+        if test.holds(machine)? == TRUTH {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 /// A frame, seen from the running one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Frame {

@@ -14,9 +14,13 @@ use primed_value::{Kind, Value};
 
 use super::memo::Rows;
 use super::{Code, Machine};
+use crate::ir::Bank;
 
 /// Cells come in blocks of neighbouring slots.
 pub const BLOCK: usize = 8;
+
+/// Beyond any table, even with a cell's offset added.
+const NO_ROW: usize = usize::MAX / 2;
 
 /// All of the above for one purpose, such as finding successors or checking invariants.
 #[derive(Clone, Copy, Default)]
@@ -71,7 +75,7 @@ impl<'s> Digest<'s> {
     /// Says that this state will be loaded soon.
     #[inline]
     pub fn prefetch(&self, machine: &Machine<'s>, state: &[Value]) {
-        let first = machine.layout.slots(crate::ir::Bank::CURRENT).start;
+        let first = machine.layout.slots(Bank::CURRENT).start;
         for variable in self.variables {
             machine.memos[variable.table]
                 .prefetch(state[variable.slot as usize - first], variable.stride(self.verdict_words));
@@ -126,7 +130,7 @@ impl<'s> Variable<'s> {
             table.words[start..start + stride - 1].fill(Value::NONE);
             start
         });
-        machine.rows[self.table] = start.unwrap_or(usize::MAX / 2);
+        machine.rows[self.table] = start.unwrap_or(NO_ROW);
         if words == 0 {
             return;
         }
@@ -193,8 +197,16 @@ pub struct Sieve<'s> {
     pub slot: u32,
     pub is_domain: bool,
     pub table: usize,
-    /// Each loop's bound name, the verdict for which it skips an element, and how to get that.
-    pub loops: &'s [(u32, bool, Guard<'s>)],
+    pub loops: &'s [SieveLoop<'s>],
+}
+
+#[derive(Clone, Copy)]
+pub struct SieveLoop<'s> {
+    /// The slot of its bound name.
+    pub name: u32,
+    /// The guard's verdict for which it skips an element.
+    pub skipped: bool,
+    pub guard: Guard<'s>,
 }
 
 /// One machine's result of a sieve for the set that it saw last.
@@ -221,7 +233,8 @@ impl<'s> Sieve<'s> {
     pub fn elements(
         &self,
         machine: &mut Machine<'s>,
-        (number, bit): (usize, u32),
+        number: usize,
+        bit: u32,
         expected: Option<Value>,
     ) -> Option<&'s [Value]> {
         let source = machine.slots[self.slot as usize];
@@ -254,7 +267,7 @@ impl<'s> Sieve<'s> {
     #[inline(never)]
     fn judge(&self, machine: &mut Machine<'s>, key: &[Value; 2]) -> u32 {
         let mut wanted = 0;
-        for (name, skipped, guard) in self.loops {
+        for SieveLoop { name, skipped, guard } in self.loops {
             machine.slots[*name as usize] = key[0];
             wanted |= u32::from(guard.judge(machine) != Some(*skipped)) << guard.bit;
         }

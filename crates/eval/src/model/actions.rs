@@ -1,9 +1,10 @@
 //! Splits Next into the actions that TLC names in a trace, and lowers them.
 
-use primed_resolve::{Binder, Bound, Builtin, DefId, ExprId, ExprKind, Level, ParamId, Symbol};
+use primed_resolve::{Binder, Bound, Builtin, DefId, ExprId, ExprKind, Level, ParamId, Spec, Symbol};
 use primed_value::{Value, symbolic, with_stack};
 use rustc_hash::FxHashMap;
 
+use super::ActionLabel;
 use super::builder::Builder;
 use super::formulas::Part;
 use crate::ir::{NodeId, RoutineId};
@@ -26,19 +27,19 @@ pub struct Action<'s> {
     depth: u32,
 }
 
-/// An action's code, and the values that it needs in the root's frame.
-pub struct Lowered {
-    pub node: NodeId,
-    pub arguments: Vec<(u32, Value)>,
-}
-
 /// Equal for two terms only if they mean the same.
 pub type TermKey = (ExprId, u32, Vec<Value>);
 
-impl<'s> Action<'s> {
-    pub fn arguments(&self, builder: &Builder<'s>) -> Vec<(ParamId, Value)> {
-        let params = self.def.iter().flat_map(|&def| &builder.spec[def].params);
-        params.filter_map(|&param| Some((param, self.value_of(param)?))).collect()
+impl Action<'_> {
+    pub fn label(&self, spec: &Spec) -> ActionLabel {
+        let params = self.def.iter().flat_map(|&def| &spec[def].params);
+        ActionLabel {
+            name: self.def.map(|def| spec[def].name.clone()),
+            arguments: params.filter_map(|&param| Some((spec[param].name.clone(), self.value_of(param)?))).collect(),
+            location: self.location,
+            span: spec[self.term.expr].span,
+            def: self.def,
+        }
     }
 
     fn value_of(&self, param: ParamId) -> Option<Value> {
@@ -145,7 +146,8 @@ impl<'s> Builder<'s> {
         Some((expr, env.id().1, bindings.map(value).collect::<Option<_>>()?))
     }
 
-    pub fn lower_actions(&mut self, actions: &[Action<'s>]) -> Vec<Lowered> {
+    /// Each one's node, and the values that it needs in the root's frame.
+    pub fn lower_actions(&mut self, actions: &[Action<'s>]) -> Vec<(NodeId, &'s [(u32, Value)])> {
         let mut instances = FxHashMap::<ExprId, u64>::default();
         actions.iter().for_each(|action| *instances.entry(action.term.expr).or_default() += 1);
         let mut shared = FxHashMap::default();
@@ -157,11 +159,11 @@ impl<'s> Builder<'s> {
                 let (node, slots) =
                     shared.entry(expr).or_insert_with(|| self.lowerer.lower_generally(&action.term, name));
                 let arguments = slots.iter().map(|&(param, slot)| Some((slot.index, action.value_of(param)?)));
-                if let Some(arguments) = arguments.collect() {
-                    return Lowered { node: *node, arguments };
+                if let Some(arguments) = arguments.collect::<Option<Vec<_>>>() {
+                    return (*node, &*self.arena.alloc_slice_copy(&arguments));
                 }
             }
-            Lowered { node: self.lowerer.lower_root(&action.term, name, Mode::ACTION), arguments: Vec::new() }
+            (self.lowerer.lower_root(&action.term, name, Mode::ACTION), &[][..])
         };
         actions.iter().map(lower).collect()
     }

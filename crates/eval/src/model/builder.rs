@@ -101,7 +101,7 @@ impl<'s> Builder<'s> {
     }
 
     /// Like TLC, refuses numbers that it has no values for, even where they are never used.
-    pub fn refuse_odd_numbers(&self) -> Result<(), Error> {
+    pub(super) fn refuse_odd_numbers(&self) -> Result<(), Error> {
         let spec = self.spec;
         let of_module = |module: &'s primed_resolve::Module| {
             let bodies =
@@ -131,7 +131,7 @@ impl<'s> Builder<'s> {
     }
 
     /// Evaluates each constant definition without parameters once, used or not. One that fails stays an expression.
-    pub fn evaluate_constants(&mut self) -> Result<(), Error> {
+    pub(super) fn evaluate_constants(&mut self) -> Result<(), Error> {
         let spec = self.spec;
         let extended = self.extended_modules();
         let is_wrapper = |def: &&primed_resolve::Def| matches!(spec[def.body].kind, ExprKind::Instance { .. });

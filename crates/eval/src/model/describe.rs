@@ -3,7 +3,7 @@
 use primed_search::Step;
 use primed_value::{Value, View, symbolic};
 
-use super::Worker;
+use super::{Alias, Worker};
 use crate::ir::Bank;
 use crate::natives::{history, text_of};
 
@@ -43,7 +43,7 @@ impl<'s> Worker<'_, 's> {
     pub fn describe(&mut self, state: &[Value], next: &[Value]) -> Vec<(String, Value)> {
         let mut variables: Vec<_> =
             self.model.variables().iter().map(|&name| name.to_owned()).zip(state.iter().copied()).collect();
-        let Some((alias, written)) = &self.model.alias else { return variables };
+        let Some(Alias { record: alias, fields: written }) = &self.model.alias else { return variables };
         let machine = &mut self.machine;
         machine.load(Bank::CURRENT, state);
         machine.load(Bank::NEXT, next);

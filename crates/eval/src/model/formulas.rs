@@ -54,7 +54,7 @@ impl<'s> Conjunct<'s> {
     }
 
     fn at(&self, expr: ExprId) -> Self {
-        self.within(Term { expr, env: self.part.term.env.clone() }, None)
+        self.within(self.part.term.at(expr), None)
     }
 
     fn within(&self, term: Term<'s>, def: Option<DefId>) -> Self {
@@ -66,6 +66,7 @@ impl<'s> Conjunct<'s> {
     }
 }
 
+/// Where a conjunct leads, one level down.
 enum Step<'s> {
     /// With the definition that was entered, if one was.
     Into(Conjunct<'s>, Option<DefId>),
@@ -92,7 +93,7 @@ impl<'s> Builder<'s> {
             let own_name = CheckName::Name(name.text.clone());
             self.property(Conjunct::of(def, term), own_name, name, &mut formulas)?;
         }
-        self.check_property_is_not_fairness(config, &formulas)?;
+        self.warn_if_property_is_fairness(config, &formulas)?;
         let checks_steps = !(formulas.invariants.is_empty()
             && formulas.action_properties.is_empty()
             && formulas.temporal_properties.is_empty());
@@ -111,7 +112,7 @@ impl<'s> Builder<'s> {
         Ok(formulas)
     }
 
-    fn check_property_is_not_fairness(&mut self, config: &Config, formulas: &Formulas<'s>) -> Result<(), Error> {
+    fn warn_if_property_is_fairness(&mut self, config: &Config, formulas: &Formulas<'s>) -> Result<(), Error> {
         let (Some(specification), [property], false) =
             (&config.specification, &config.properties[..], formulas.fairness.is_empty())
         else {
@@ -268,13 +269,7 @@ impl<'s> Builder<'s> {
         let mut parts = Vec::new();
         self.lowerer.components(tuple, None, &mut parts);
         let variable = |Term { expr, env }| match self.spec[expr].kind {
-            ExprKind::Apply(symbol, _) => {
-                if let Target::Variable(decl) = self.lowerer.target(symbol, &env) {
-                    Some(decl)
-                } else {
-                    None
-                }
-            }
+            ExprKind::Apply(symbol, _) if let Target::Variable(decl) = self.lowerer.target(symbol, &env) => Some(decl),
             _ => None,
         };
         parts.into_iter().map(variable).collect()

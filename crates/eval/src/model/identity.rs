@@ -28,7 +28,7 @@ enum View<'s> {
 pub struct Identity<'s> {
     view: View<'s>,
     symmetry: Option<Symmetry>,
-    /// In which the symmetry takes the variables. All workers share it.
+    /// The order in which the symmetry takes the variables. All workers share it.
     order: Arc<OnceLock<Vec<usize>>>,
     /// Where the configuration names the symmetry.
     site: &'s Site<'s>,
@@ -76,10 +76,8 @@ impl<'s> Builder<'s> {
         };
         let span = config.symmetry.as_ref().map(|name| name.span).unwrap_or_default();
         let site = self.arena.alloc(Site { span, within: None });
-        Ok((
-            Identity { view, symmetry, order: Arc::default(), site, terms: vec![0; self.spec.variables.len()], sum: 0 },
-            node,
-        ))
+        let terms = vec![0; self.spec.variables.len()];
+        Ok((Identity { view, symmetry, order: Arc::default(), site, terms, sum: 0 }, node))
     }
 
     fn symmetry(&mut self, name: &Name) -> Result<Symmetry, Error> {
@@ -224,15 +222,17 @@ impl<'s> Identity<'s> {
             };
         };
         let order = self.order.get_or_init(|| hashing_order(&machine.heap, state, &self.view));
-        if let View::Whole = self.view {
-            return Ok(symmetry.fingerprint(&machine.heap, order.iter().map(|&position| state[position])));
-        }
-        let state = Items::from_slice(state);
-        let View::Computed(view) = &self.view else {
-            let View::Variables(positions) = &self.view else { unreachable!("handled above") };
-            return partial_fingerprint(symmetry, &mut machine.heap, &state, positions, order)
-                .map_err(|error| machine.fail(error, self.site));
+        let view = match &self.view {
+            View::Whole => {
+                return Ok(symmetry.fingerprint(&machine.heap, order.iter().map(|&position| state[position])));
+            }
+            View::Variables(positions) => {
+                return partial_fingerprint(symmetry, &mut machine.heap, state, positions, order)
+                    .map_err(|error| machine.fail(error, self.site));
+            }
+            View::Computed(view) => view,
         };
+        let state = Items::from_slice(state);
         // TLC views the least image of the whole state, so what the view hides has a say in which image that is.
         let heap = &mut machine.heap;
         let images = symmetry

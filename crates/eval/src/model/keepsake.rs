@@ -2,8 +2,6 @@
 //!
 //! That is how the store of values is reclaimed, and how a checkpoint is resumed.
 
-use std::sync::PoisonError;
-
 use primed_search::Packer;
 use primed_value::{Heap, Value};
 use serde::{Deserialize, Serialize};
@@ -89,7 +87,7 @@ impl Model<'_> {
             constants: self.constants.clone(),
             hashing_order: self.identity.hashing_order(),
             sightings: self.sightings.save(),
-            effects: self.runtime.effects.lock().unwrap_or_else(PoisonError::into_inner).save(self.runtime.store),
+            effects: self.runtime.effects().save(self.runtime.store),
             warned: self.runtime.warned().iter().cloned().collect(),
         }
     }
@@ -107,7 +105,7 @@ impl Model<'_> {
         self.identity.keep_hashing_order(keepsake.hashing_order);
         self.sightings.restore(&keepsake.sightings);
         self.runtime.warned().extend(keepsake.warned);
-        let mut effects = self.runtime.effects.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut effects = self.runtime.effects();
         effects.restore(&keepsake.effects, self.runtime.store).ok_or_else(|| "its registers are damaged".into())
     }
 }

@@ -25,11 +25,9 @@ pub struct Expansion {
 pub fn conditions_by_action<T>(atoms: &Atoms<T>, actions: usize) -> Vec<Vec<usize>> {
     let mut conditions = vec![Vec::new(); actions];
     for (index, fairness) in atoms.fairness.iter().enumerate() {
-        fairness
-            .among_next
-            .iter()
-            .flat_map(|among| &among.actions)
-            .for_each(|&action| conditions[action as usize].push(index));
+        for &action in fairness.among_next.iter().flat_map(|among| &among.actions) {
+            conditions[action as usize].push(index);
+        }
     }
     conditions
 }
@@ -88,7 +86,7 @@ impl Worker<'_, '_> {
         let evaluated = atoms.fairness.iter().filter(|fairness| !reads_successors || fairness.among_next.is_none());
         self.machine.load(Bank::CURRENT, state);
         self.model.digests.atoms.load(&mut self.machine);
-        let result = evaluate(&mut self.machine, atoms, evaluated, (state, targets), &mut labels, is_plain);
+        let result = evaluate(&mut self.machine, atoms, evaluated, state, targets, &mut labels, is_plain);
         result.map_err(|_| self.machine.take_error())
     }
 
@@ -110,8 +108,10 @@ impl Worker<'_, '_> {
                     among.variables.iter().any(|&position| !is_same(heap, state, successor, position))
                 };
                 if among_next.as_ref().is_some_and(changes) {
-                    labels.set_state(enabled.0, true);
-                    target.into_iter().for_each(|index| labels.set_step(index + 1, taken.0, true));
+                    labels.set_state(enabled.number, true);
+                    if let Some(index) = target {
+                        labels.set_step(index + 1, taken.number, true);
+                    }
                 }
             }
         }
@@ -127,16 +127,17 @@ fn evaluate<'a, 's: 'a>(
     machine: &mut Machine<'s>,
     atoms: &Atoms<Test<'s>>,
     fairness: impl Iterator<Item = &'a Fairness<Test<'s>>> + Clone,
-    (state, targets): (&[Value], &[&[Value]]),
+    state: &[Value],
+    targets: &[&[Value]],
     labels: &mut Labels<'_>,
     is_plain: bool,
 ) -> Eval<()> {
-    for (atom, test) in atoms.states.iter().chain(fairness.clone().map(|fairness| &fairness.enabled)) {
-        labels.set_state(*atom, test.holds(machine)?);
+    for atom in atoms.states.iter().chain(fairness.clone().map(|fairness| &fairness.enabled)) {
+        labels.set_state(atom.number, atom.code.holds(machine)?);
     }
     // What is not enabled is not taken, and stuttering takes nothing.
     let possible: smallvec::SmallVec<[_; 16]> = fairness
-        .filter(|fairness| is_plain || labels.has_state(fairness.enabled.0))
+        .filter(|fairness| is_plain || labels.has_state(fairness.enabled.number))
         .map(|fairness| &fairness.taken)
         .collect();
     if atoms.steps.is_empty() && possible.is_empty() {
@@ -144,8 +145,8 @@ fn evaluate<'a, 's: 'a>(
     }
     for (row, target) in [state].iter().chain(targets).enumerate() {
         machine.load(Bank::NEXT, target);
-        for (atom, test) in atoms.steps.iter().chain(possible.iter().copied().filter(|_| row > 0)) {
-            labels.set_step(row, *atom, test.holds(machine)?);
+        for atom in atoms.steps.iter().chain(possible.iter().copied().filter(|_| row > 0)) {
+            labels.set_step(row, atom.number, atom.code.holds(machine)?);
         }
     }
     Ok(())

@@ -1,4 +1,7 @@
 //! A compiled model: its initial states, its steps and its checks.
+//!
+//! A `builder` takes the `formulas` apart, splits Next into `actions`, lowers it all to `roots`, and compiles those in
+//! `assemble`. The model is then shared, and each thread evaluates it through a `worker`.
 
 mod actions;
 mod assemble;
@@ -12,12 +15,13 @@ mod labelling;
 mod landmarks;
 mod orbits;
 mod postconditions;
+mod roots;
 mod sightings;
 mod temporal;
 mod worker;
 
 use std::io;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use bumpalo::Bump;
 use primed_resolve::{DefId, ExprId, Spec};
@@ -25,6 +29,7 @@ use primed_search::{ActionId, CheckId, Position, Temporal};
 use primed_syntax::config::Config;
 use primed_value::{Store, StoreOptions, Value};
 
+use self::builder::Builder;
 use self::identity::Identity;
 pub use self::keepsake::Keepsake;
 pub use self::orbits::SYMMETRY_FAILS;
@@ -54,12 +59,12 @@ impl Workspace {
         Ok(Self { store: Store::new(options)?, arena: Bump::new() })
     }
 
-    /// By values.
+    /// The bytes that values take.
     pub fn bytes_used(&self) -> usize {
         self.store.bytes_used()
     }
 
-    /// That values have room for.
+    /// The bytes that there is room for.
     pub fn most_bytes(&self) -> usize {
         self.store.most_bytes()
     }
@@ -115,50 +120,69 @@ struct Digests<'s> {
     atoms: Digest<'s>,
 }
 
+struct Alias<T> {
+    record: T,
+    /// The field names in their written order, if it is a record that is written out.
+    fields: Vec<Value>,
+}
+
+/// A spec under one configuration, ready to be searched by any number of threads.
 pub struct Model<'s> {
+    // What a new machine starts with.
     runtime: Arc<Runtime<'s>>,
     layout: Layout,
     shortcuts: Shortcuts,
     root_frame: u32,
     needs: Needs,
+    suspicion: Suspicion,
+    /// The words that its memo tables may take.
+    memo_budget: usize,
+    /// The runtime's listener, for evaluation that must have no effects.
+    muted: &'s dyn Listener,
+
+    // The code.
+    postconditions: Vec<Postcondition<Test<'s>>>,
+    assumptions: Vec<(ExprId, Test<'s>)>,
+    initial: Option<Act<'s>>,
+    next: Option<Next<'s>>,
+    constraints: Vec<Constraint<'s>>,
+    action_constraints: Vec<Test<'s>>,
+    invariants: Vec<(CheckId, Test<'s>)>,
+    /// Those that read what the VIEW hides, and so are checked on every arrival.
+    hidden_invariants: Vec<(CheckId, Test<'s>)>,
+    initial_properties: Vec<(CheckId, Test<'s>)>,
+    action_properties: Vec<(CheckId, Test<'s>)>,
+    alias: Option<Alias<Code<'s>>>,
+    identity: Identity<'s>,
     digests: Digests<'s>,
+
+    // Temporal properties.
+    temporal: Option<Temporal>,
+    has_fairness: bool,
+    /// Whether some fairness conditions are read off a state's successors.
+    reads_successors: bool,
+    conditions_by_action: Vec<Vec<usize>>,
+    atoms: Atoms<Test<'s>>,
+
+    // Effects.
     has_effects: bool,
     /// Whether the search may evaluate `Trace`.
     keeps_paths: bool,
     /// Whether anything may.
     tells_paths: bool,
-    postconditions: Vec<Postcondition<Test<'s>>>,
+    is_repeatable: bool,
+
+    // What it can tell about itself.
+    /// Of the spec's variables, then those of instantiated modules.
     names: &'s [&'s str],
-    assumptions: Vec<(ExprId, Test<'s>)>,
-    initial: Option<Act<'s>>,
-    next: Option<Next<'s>>,
     initial_label: Option<ActionLabel>,
     labels: Vec<ActionLabel>,
-    constraints: Vec<Constraint<'s>>,
-    action_constraints: Vec<Test<'s>>,
-    invariants: Vec<(CheckId, Test<'s>)>,
-    initial_properties: Vec<(CheckId, Test<'s>)>,
-    action_properties: Vec<(CheckId, Test<'s>)>,
     check_names: Vec<CheckName>,
-    temporal: Option<Temporal>,
-    has_fairness: bool,
-    atoms: Atoms<Test<'s>>,
-    /// Whether some fairness conditions are read off a state's successors.
-    reads_successors: bool,
-    conditions_by_action: Vec<Vec<usize>>,
-    identity: Identity<'s>,
-    /// What each machine starts with.
-    suspicion: Suspicion,
-    muted: &'s dyn Listener,
-    /// Those that read what the VIEW hides, and so are checked on every arrival.
-    hidden_invariants: Vec<(CheckId, Test<'s>)>,
+    /// See [`Model::hidden_influences`].
     hidden: Vec<&'s str>,
-    sightings: Sightings<'s>,
-    alias: Option<(Code<'s>, Vec<Value>)>,
+    /// The name and hash of each, by which a keepsake knows its model.
     constants: Vec<(String, u64)>,
-    is_repeatable: bool,
-    /// The words that each machine's memo tables may take.
-    memo_budget: usize,
+    sightings: Sightings<'s>,
 }
 
 impl<'s> Model<'s> {
@@ -170,7 +194,7 @@ impl<'s> Model<'s> {
         options: &Options,
         listener: &'s dyn Listener,
     ) -> Result<Self, Error> {
-        inspect::Inspector::compile(workspace, spec, config, options, listener).map(|(model, _)| model)
+        Builder::new(workspace, spec, config, options, listener)?.build(config, options)
     }
 
     fn machine(&self) -> Machine<'s> {
@@ -273,11 +297,11 @@ impl<'s> primed_search::Model for Model<'s> {
     }
 
     fn observe(&self, position: &Position) {
-        self.runtime.effects.lock().unwrap_or_else(PoisonError::into_inner).position = *position;
+        self.runtime.effects().position = *position;
     }
 
     fn has_exited(&self) -> bool {
-        self.has_effects && self.runtime.effects.lock().unwrap_or_else(PoisonError::into_inner).has_exited
+        self.has_effects && self.runtime.effects().has_exited
     }
 
     fn set_concurrent(&self, is_concurrent: bool) {

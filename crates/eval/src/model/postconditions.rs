@@ -7,6 +7,7 @@ use primed_value::{Value, symbolic};
 
 use super::builder::{Builder, Named};
 use super::formulas::Part;
+use super::roots::Constraints;
 use super::{Model, POSTCONDITIONS, Worker};
 use crate::ir::NodeId;
 use crate::lower::{Env, Mode, Term};
@@ -15,7 +16,7 @@ use crate::meanings::lookup;
 use crate::natives::{reflection, registers, text_of};
 use crate::{Error, Notice};
 
-pub(super) struct Postcondition<T> {
+pub struct Postcondition<T> {
     pub name: String,
     pub expr: ExprId,
     /// Missing for a `_POSSIBLE` predicate, which needs a witness.
@@ -41,7 +42,7 @@ impl<'s> Builder<'s> {
     pub(super) fn postconditions(
         &mut self,
         config: &Config,
-        (on_states, on_steps): (&mut Vec<NodeId>, &mut Vec<NodeId>),
+        constraints: &mut Constraints,
     ) -> Result<Vec<Postcondition<NodeId>>, Error> {
         for name in config.periodic.iter().chain(&config.reward) {
             self.named(name, "evaluated")?;
@@ -60,7 +61,7 @@ impl<'s> Builder<'s> {
             let predicate = self.lower(&part, if is_on_states { Mode::NEW_STATE } else { Mode::ACTION });
             let key = self.lowerer.machine.heap.store().string(&name.text);
             let witness = self.lowerer.witness(key.map_err(|error| Error::evaluation(&error, name.span))?, predicate);
-            if is_on_states { &mut *on_states } else { &mut *on_steps }.push(witness);
+            if is_on_states { &mut constraints.on_states } else { &mut constraints.on_steps }.push(witness);
             postconditions.push(Postcondition { name: name.text.clone(), expr: part.term.expr, test: None });
         }
         Ok(postconditions)

@@ -12,10 +12,16 @@ use crate::Error;
 use crate::ir::NodeId;
 use crate::lower::{Binding, Mode, Term};
 
+/// A predicate on states or on steps, with the number by which a formula names it.
+pub struct Atom<T> {
+    pub number: u32,
+    pub code: T,
+}
+
 /// `WF_v(A)` and `SF_v(A)` speak of `ENABLED <<A>>_v` and of `<<A>>_v`, which are worked out together.
 pub struct Fairness<T> {
-    pub enabled: (u32, T),
-    pub taken: (u32, T),
+    pub enabled: Atom<T>,
+    pub taken: Atom<T>,
     /// If A is made of Next's own actions and v of variables, then both can be read off a state's successors.
     pub among_next: Option<AmongNext>,
 }
@@ -26,10 +32,9 @@ pub struct AmongNext {
     pub variables: Vec<usize>,
 }
 
-/// Each atom's number and code.
 pub struct Atoms<T> {
-    pub states: Vec<(u32, T)>,
-    pub steps: Vec<(u32, T)>,
+    pub states: Vec<Atom<T>>,
+    pub steps: Vec<Atom<T>>,
     pub fairness: Vec<Fairness<T>>,
 }
 
@@ -48,8 +53,13 @@ impl<T> Atoms<T> {
         self.steps.len() + self.fairness.len()
     }
 
+    pub fn codes(&self) -> impl Iterator<Item = &T> {
+        let of_fairness = self.fairness.iter().flat_map(|fairness| [&fairness.enabled, &fairness.taken]);
+        self.states.iter().chain(&self.steps).chain(of_fairness).map(|atom| &atom.code)
+    }
+
     pub fn map<U>(self, mut convert: impl FnMut(T) -> U) -> Atoms<U> {
-        let mut numbered = |(number, code)| (number, convert(code));
+        let mut numbered = |Atom { number, code }| Atom { number, code: convert(code) };
         Atoms {
             states: self.states.into_iter().map(&mut numbered).collect(),
             steps: self.steps.into_iter().map(&mut numbered).collect(),
@@ -112,7 +122,7 @@ impl<'a, 's> Translator<'a, 's> {
         if let Some(inner) = self.builder.lowerer.unfold(term) {
             return with_stack(|| self.formula(&inner));
         }
-        let part = |this: &mut Self, expr| with_stack(|| this.formula(&Term { expr, env: term.env.clone() }));
+        let part = |this: &mut Self, expr| with_stack(|| this.formula(&term.at(expr)));
         match (&self.builder.spec[term.expr].kind, self.builder.lowerer.as_builtin(term)) {
             (ExprKind::Bounded(binder @ (Binder::Forall | Binder::Exists), bounds, body), _) => {
                 let envs = self.builder.bindings(bounds, &term.env, Binding::Value);
@@ -166,26 +176,26 @@ impl<'a, 's> Translator<'a, 's> {
             Level::State => (&mut self.atoms.states, state, Mode::STATE, Formula::State(state)),
             _ => (&mut self.atoms.steps, step, Mode::ACTION, Formula::Step(step)),
         };
-        atoms.push((number, self.builder.lowerer.lower_root(term, self.name, mode)));
+        atoms.push(Atom { number, code: self.builder.lowerer.lower_root(term, self.name, mode) });
         self.known.extend(key.map(|key| (key, formula.clone())));
         Ok(formula)
     }
 
     /// That `<<A>>_v` is not enabled, and that it is taken.
     fn fairness(&mut self, term: &Term<'s>, action: ExprId, subscript: ExprId) -> (Formula, Formula) {
-        let [action_term, subscript_term] = [action, subscript].map(|expr| Term { expr, env: term.env.clone() });
+        let [action_term, subscript_term] = [action, subscript].map(|expr| term.at(expr));
         let key = self.builder.key(&action_term).zip(self.builder.key(&subscript_term));
         let index = key.as_ref().and_then(|key| self.known_fairness.get(key).copied()).unwrap_or_else(|| {
             let (enabled, taken) = self.builder.lowerer.lower_fairness(term, action, subscript, self.name);
             let among_next = self.among_next(action_term, subscript_term);
-            let (enabled, taken) =
-                ((self.atoms.state_count() as u32, enabled), (self.atoms.step_count() as u32, taken));
+            let enabled = Atom { number: self.atoms.state_count() as u32, code: enabled };
+            let taken = Atom { number: self.atoms.step_count() as u32, code: taken };
             self.atoms.fairness.push(Fairness { enabled, taken, among_next });
             self.atoms.fairness.len() - 1
         });
         self.known_fairness.extend(key.map(|key| (key, index)));
         let Fairness { enabled, taken, .. } = &self.atoms.fairness[index];
-        (not(Formula::State(enabled.0)), Formula::Step(taken.0))
+        (not(Formula::State(enabled.number)), Formula::Step(taken.number))
     }
 
     fn among_next(&mut self, action: Term<'s>, subscript: Term<'s>) -> Option<AmongNext> {
@@ -248,21 +258,24 @@ fn size(formula: &Formula) -> usize {
     1 + with_stack(|| parts(formula).iter().map(size).sum::<usize>())
 }
 
-/// Whether each step atom is under `[]<>` or `<>[]`, as TLC requires.
+/// Whether each step atom is under both a `[]` and a `<>`, as TLC requires. A negation swaps the two.
 fn has_steps_only_in_limits(formula: &Formula) -> bool {
-    /// `under` says which of `<>` and `[]` have been passed.
-    fn check(formula: &Formula, is_negated: bool, under: [bool; 2]) -> bool {
-        let all = |is_negated, mut under: [bool; 2], passed: Option<bool>| {
-            passed.into_iter().for_each(|is_always| under[usize::from(is_always)] = true);
-            parts(formula).iter().all(|part| with_stack(|| check(part, is_negated, under)))
-        };
-        match formula {
-            Formula::Step(_) => under == [true; 2],
-            Not(_) => all(!is_negated, under, None),
-            Always(_) => all(is_negated, under, Some(!is_negated)),
-            Eventually(_) => all(is_negated, under, Some(is_negated)),
-            _ => all(is_negated, under, None),
-        }
+    #[derive(Clone, Copy, Default)]
+    struct Above {
+        is_negated: bool,
+        has_always: bool,
+        has_eventually: bool,
     }
-    check(formula, false, [false; 2])
+
+    fn check(formula: &Formula, mut above: Above) -> bool {
+        match (formula, above.is_negated) {
+            (Formula::Step(_), _) => return above.has_always && above.has_eventually,
+            (Not(_), _) => above.is_negated = !above.is_negated,
+            (Always(_), false) | (Eventually(_), true) => above.has_always = true,
+            (Always(_), true) | (Eventually(_), false) => above.has_eventually = true,
+            _ => {}
+        }
+        parts(formula).iter().all(|part| with_stack(|| check(part, above)))
+    }
+    check(formula, Above::default())
 }

@@ -13,10 +13,14 @@ use super::orbits::Question;
 use super::{Constraint, Model, Occasion};
 use crate::compile::Next;
 use crate::ir::{Bank, Step, Var};
-use crate::machine::{Done, Eval, Flow, Halt, Machine, Test};
+use crate::machine::{Done, Eval, Flow, Halt, Machine, Test, any_is};
 use crate::natives::{history, text_of};
 use crate::{Error, ErrorKind};
 
+/// Stands for the initial predicate where an action's number would be.
+const INITIAL: u32 = u32::MAX;
+
+/// One thread's means of evaluating a [`Model`].
 pub struct Worker<'m, 's> {
     pub(super) model: &'m Model<'s>,
     pub(super) machine: Machine<'s>,
@@ -73,9 +77,9 @@ impl<'m, 's> Worker<'m, 's> {
                 return Err(Halt::Stopped);
             }
             let is_admitted =
-                model.admits(machine).and_then(|admits| Ok(admits && all_hold(action_constraints, machine)?));
+                model.admits(machine).and_then(|admits| Ok(admits && !any_is::<false>(action_constraints, machine)?));
             let Ok(is_admitted) = is_admitted else {
-                cut_short = Some(model.unfit(machine));
+                cut_short = Some(constraint_error(machine));
                 return Err(Halt::Stopped);
             };
             model.sightings.note_successor(machine.action, is_admitted);
@@ -117,6 +121,13 @@ impl<'m, 's> Worker<'m, 's> {
         }
     }
 
+    #[inline(always)]
+    fn check_invariants(&mut self, checks: &[(CheckId, Test<'s>)], state: &[Value]) -> Result<Option<CheckId>, Error> {
+        self.machine.load(Bank::CURRENT, state);
+        self.model.digests.invariants.load(&mut self.machine);
+        self.verified(checks, Question::Invariants, [state, &[]]).inspect(|_| self.watch(Occasion::State))
+    }
+
     /// A violation is real whatever the symmetry.
     #[inline]
     fn verified(
@@ -126,7 +137,10 @@ impl<'m, 's> Worker<'m, 's> {
         states: [&[Value]; 2],
     ) -> Result<Option<CheckId>, Error> {
         let violated = self.first_violated(checks)?;
-        violated.map_or_else(|| self.verify_symmetry(question, states), |_| Ok(())).map(|()| violated)
+        if violated.is_none() {
+            self.verify_symmetry(question, states)?;
+        }
+        Ok(violated)
     }
 
     #[inline]
@@ -146,16 +160,6 @@ impl<'m, 's> Worker<'m, 's> {
     }
 }
 
-#[inline(always)]
-fn all_hold<'s>(tests: &[Test<'s>], machine: &mut Machine<'s>) -> Eval<bool> {
-    for test in tests {
-        if !test.holds(machine)? {
-            return Ok(false);
-        }
-    }
-    Ok(true)
-}
-
 impl<'s> Model<'s> {
     #[inline(always)]
     fn admits(&self, machine: &mut Machine<'s>) -> Eval<bool> {
@@ -168,14 +172,6 @@ impl<'s> Model<'s> {
             }
         }
         Ok(true)
-    }
-    /// The error of a constraint, with the state that it failed on.
-    #[cold]
-    fn unfit(&self, machine: &mut Machine<'s>) -> Error {
-        let mut error = machine.take_error();
-        error.successor =
-            (machine.action != INITIAL).then(|| (ActionId(machine.action), machine.state(Bank::NEXT).to_vec()));
-        error
     }
 
     #[cold]
@@ -198,8 +194,14 @@ impl<'s> Model<'s> {
     }
 }
 
-/// Stands for the initial predicate where an action's number would be.
-const INITIAL: u32 = u32::MAX;
+/// The error of a constraint, with the state that it failed on.
+#[cold]
+fn constraint_error(machine: &mut Machine<'_>) -> Error {
+    let mut error = machine.take_error();
+    error.successor =
+        (machine.action != INITIAL).then(|| (ActionId(machine.action), machine.state(Bank::NEXT).to_vec()));
+    error
+}
 
 /// Notes whether a successor within the constraints has passed.
 struct Admissions<'a, S> {
@@ -277,17 +279,11 @@ impl<'s> primed_search::Worker for Worker<'_, 's> {
     }
 
     fn check_state(&mut self, state: &[Value]) -> Result<Option<CheckId>, Error> {
-        self.machine.load(Bank::CURRENT, state);
-        self.model.digests.invariants.load(&mut self.machine);
-        self.verified(&self.model.invariants, Question::Invariants, [state, &[]])
-            .inspect(|_| self.watch(Occasion::State))
+        self.check_invariants(&self.model.invariants, state)
     }
 
     fn check_seen_state(&mut self, state: &[Value]) -> Result<Option<CheckId>, Error> {
-        self.machine.load(Bank::CURRENT, state);
-        self.model.digests.invariants.load(&mut self.machine);
-        self.verified(&self.model.hidden_invariants, Question::Invariants, [state, &[]])
-            .inspect(|_| self.watch(Occasion::State))
+        self.check_invariants(&self.model.hidden_invariants, state)
     }
 
     fn check_initial(&mut self, state: &[Value]) -> Result<Option<CheckId>, Error> {

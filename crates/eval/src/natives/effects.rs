@@ -1,6 +1,6 @@
 //! What operators know beyond their arguments: [`Effects`] for a whole model, a [`Situation`] for each thread.
 
-use std::sync::{MutexGuard, PoisonError};
+use std::sync::MutexGuard;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -92,7 +92,7 @@ impl Situation {
 
 impl<'s> Machine<'s> {
     pub fn effects(&self) -> MutexGuard<'_, Effects> {
-        self.runtime.effects.lock().unwrap_or_else(PoisonError::into_inner)
+        self.runtime.effects()
     }
 
     pub(super) fn world(&self) -> &'s dyn World {

@@ -45,16 +45,23 @@ pub struct Neglected {
     pub possible_in: Vec<usize>,
 }
 
+/// The behaviour that repeats the steps from `start` on.
+#[derive(Clone, Copy)]
+struct Lasso<'a> {
+    steps: &'a [Step<Value>],
+    start: usize,
+}
+
 impl<'s> Inspector<'s> {
     /// Of the behaviour that repeats the steps from `start` on. Only the usual forms of property are taken apart.
     pub fn breach(&mut self, check: CheckId, steps: &[Step<Value>], start: usize) -> Option<Breach> {
         let conjuncts: Vec<_> = self.builder.subjects.checks.iter().filter(|it| it.0 == check).cloned().collect();
         let mut conjuncts = conjuncts.iter().filter(|_| steps.len() <= MOST_STATES);
-        conjuncts.find_map(|(_, term)| self.breach_of(term, (steps, start), &self.start(term)))
+        conjuncts.find_map(|(_, term)| self.breach_of(term, Lasso { steps, start }, &self.start(term)))
     }
 
-    fn breach_of(&mut self, term: &Term<'s>, lasso: (&[Step<Value>], usize), so_far: &Reason) -> Option<Breach> {
-        let (term, (steps, start)) = (self.unfolded(term.clone()), lasso);
+    fn breach_of(&mut self, term: &Term<'s>, lasso: Lasso<'_>, so_far: &Reason) -> Option<Breach> {
+        let (term, Lasso { steps, start }) = (self.unfolded(term.clone()), lasso);
         if let ExprKind::Bounded(Binder::Forall, ..) = self.builder.spec[term.expr].kind {
             let branches = self.choices(&term, so_far, MOST_CHOICES)?;
             return branches.iter().find_map(|(body, so_far)| with_stack(|| self.breach_of(body, lasso, so_far)));
@@ -81,7 +88,7 @@ impl<'s> Inspector<'s> {
     }
 
     /// Of `<>body`.
-    fn unreached(&mut self, body: Term<'s>, (steps, start): (&[Step<Value>], usize)) -> Option<(ExprId, BreachKind)> {
+    fn unreached(&mut self, body: Term<'s>, Lasso { steps, start }: Lasso<'_>) -> Option<(ExprId, BreachKind)> {
         let Some(goal) = self.operand(body.clone(), Builtin::Always) else {
             return (!self.truths(&body, steps)?.contains(&true)).then_some((body.expr, BreachKind::Never));
         };

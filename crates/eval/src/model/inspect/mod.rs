@@ -95,21 +95,18 @@ impl<'s> Inspector<'s> {
         listener: &'s dyn Listener,
     ) -> Result<(Model<'s>, Self), Error> {
         let mut builder = Builder::new(workspace, spec, config, options, listener)?;
-        builder.refuse_odd_numbers()?;
-        builder.evaluate_constants()?;
-        let mut model = builder.assemble(config, options)?;
-        model.sightings = builder.sightings(&model);
-        model.constants = builder.constant_hashes();
-        model.is_repeatable = !builder.lowerer.machine.effects().has_reached_out;
-        (model.root_frame, model.needs) = (builder.root_frame(), builder.compiled.needs.clone());
+        let model = builder.build(config, options)?;
         // Code that runs once does not repay specialising.
         builder.lowerer.machine.shortcuts = Shortcuts { memoise: options.shortcuts.memoise, ..Shortcuts::NONE };
         builder.lowerer.forget_lowered();
-        let questions_left = MOST_QUESTIONS;
-        Ok((
-            model,
-            Self { builder, moment: Moment::default(), mode: Mode::CONSTANT, questions_left, ways: Default::default() },
-        ))
+        let inspector = Self {
+            builder,
+            moment: Moment::default(),
+            mode: Mode::CONSTANT,
+            questions_left: MOST_QUESTIONS,
+            ways: Default::default(),
+        };
+        Ok((model, inspector))
     }
 
     /// From now on, effects go to this listener, and to a copy of the model's registers.
@@ -281,11 +278,4 @@ impl Sink<Value> for Moves {
     }
 
     fn repeat(&mut self, _count: u64) {}
-}
-
-impl<'s> Term<'s> {
-    /// An expression directly inside, which sees the same names.
-    fn at(&self, expr: ExprId) -> Self {
-        Self { expr, env: self.env.clone() }
-    }
 }

@@ -197,7 +197,7 @@ impl<'s> Inspector<'s> {
         let code = self.builder.prepare(|compiler| compiler.value(node));
         let machine = &mut self.builder.lowerer.machine;
         let mut is_witness = |machine: &mut _| Some(code.run(machine).ok()? == Value::bool(so_far.holds));
-        find_choice(machine, (bounds, &sets), &slots, &mut is_witness)?.then_some(())?;
+        find_choice(machine, bounds, &sets, &slots, &mut is_witness)?.then_some(())?;
         let params = slots.iter().map(|&(name, slot)| (name, Binding::Value(machine.slots[slot.index as usize])));
         let params = params.collect();
         Some(self.choose(term.at(body), params, so_far))
@@ -311,7 +311,8 @@ impl<'s> Inspector<'s> {
 /// Leaves in the slots the first choice that is wanted. As in the evaluator, the first bound turns fastest.
 pub(super) fn find_choice<'s>(
     machine: &mut Machine<'s>,
-    (bounds, sets): (&[Bound], &[&[Value]]),
+    bounds: &[Bound],
+    sets: &[&[Value]],
     slots: &[(ParamId, Slot)],
     is_wanted: &mut dyn FnMut(&mut Machine<'s>) -> Option<bool>,
 ) -> Option<bool> {
@@ -324,7 +325,7 @@ pub(super) fn find_choice<'s>(
             std::slice::from_ref(element)
         };
         own.iter().zip(values).for_each(|((_, slot), &value)| machine.write(slot.index, value));
-        if find_choice(machine, (inner, sets), inner_slots, is_wanted)? {
+        if find_choice(machine, inner, sets, inner_slots, is_wanted)? {
             return Some(true);
         }
     }

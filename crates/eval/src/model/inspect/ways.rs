@@ -165,7 +165,7 @@ impl<'s> Way<'s> {
             Self::Choice { bounds, sets, slots, body } => {
                 let elements = |set| run(set, machine).and_then(|set| symbolic::elements(machine, set).ok());
                 let (sets, mut found) = (sets.iter().map(elements).collect::<Option<Vec<_>>>()?, None);
-                find_choice(machine, (bounds, &sets), slots, &mut |machine| {
+                find_choice(machine, bounds, &sets, slots, &mut |machine| {
                     found = body.follow(machine, is_wanted);
                     Some(found.is_some())
                 });
