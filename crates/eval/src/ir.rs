@@ -12,13 +12,13 @@ use primed_value::{Error, Value};
 use crate::natives::Native;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NodeId(pub u32);
+pub(crate) struct NodeId(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct LazyId(pub u32);
+pub(crate) struct LazyId(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct RoutineId(pub u32);
+pub(crate) struct RoutineId(pub u32);
 
 impl RoutineId {
     /// All code outside operators that are called, rather than inlined.
@@ -27,7 +27,7 @@ impl RoutineId {
 
 /// One copy of the variables. ENABLED and `\cdot` use those after the first two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Bank(pub u8);
+pub(crate) struct Bank(pub u8);
 
 impl Bank {
     /// Always complete.
@@ -38,42 +38,42 @@ impl Bank {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Var {
+pub(crate) struct Var {
     pub bank: Bank,
     pub index: u32,
 }
 
 /// A place in the frame of the routine that encloses the code at this depth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Slot {
+pub(crate) struct Slot {
     pub depth: u16,
     pub index: u32,
 }
 
 /// A place in the source, with the definitions that were inlined on the way there.
 #[derive(Clone, Copy, Debug)]
-pub struct Site<'s> {
+pub(crate) struct Site<'s> {
     pub span: Span,
     pub within: Option<&'s Use<'s>>,
 }
 
 /// A use of a definition.
 #[derive(Debug)]
-pub struct Use<'s> {
+pub(crate) struct Use<'s> {
     pub name: &'s str,
     /// Missing where the definition's code serves several uses; then the user adds it as an error passes.
     pub site: Option<Site<'s>>,
 }
 
 #[derive(Debug)]
-pub struct Node<'s> {
+pub(crate) struct Node<'s> {
     pub kind: Kind,
     pub site: Site<'s>,
     pub routine: RoutineId,
 }
 
 #[derive(Clone, Debug)]
-pub enum Kind {
+pub(crate) enum Kind {
     Const(Value),
     Var(Var),
     /// A bound variable.
@@ -118,13 +118,13 @@ pub enum Kind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Step {
+pub(crate) struct Step {
     pub from: Bank,
     pub to: Bank,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Binder {
+pub(crate) enum Binder {
     Forall,
     Exists,
     Choose,
@@ -136,13 +136,13 @@ pub enum Binder {
 }
 
 #[derive(Clone, Debug)]
-pub struct Bound {
+pub(crate) struct Bound {
     pub pattern: Pattern,
     pub set: NodeId,
 }
 
 #[derive(Clone, Debug)]
-pub enum Pattern {
+pub(crate) enum Pattern {
     Name(Slot),
     Tuple(Vec<Pattern>),
 }
@@ -157,7 +157,7 @@ impl Pattern {
 }
 
 #[derive(Clone, Debug)]
-pub struct Update {
+pub(crate) struct Update {
     pub path: Vec<NodeId>,
     /// Holds `@`.
     pub old: Slot,
@@ -166,14 +166,14 @@ pub struct Update {
 
 /// An operator given to a native one.
 #[derive(Clone, Debug)]
-pub struct Lambda {
+pub(crate) struct Lambda {
     pub params: Vec<Slot>,
     pub body: NodeId,
 }
 
 /// An argument or a LET definition: evaluated at its first use, if any.
 #[derive(Debug)]
-pub struct Lazy {
+pub(crate) struct Lazy {
     pub slot: Slot,
     pub body: NodeId,
     /// A use inside a loop counts as two.
@@ -185,7 +185,7 @@ pub struct Lazy {
 ///
 /// The frame starts with a link to the frame of `parent`, then the parameters.
 #[derive(Debug)]
-pub struct Routine<'s> {
+pub(crate) struct Routine<'s> {
     pub name: &'s str,
     pub parent: RoutineId,
     pub depth: u16,
@@ -196,7 +196,7 @@ pub struct Routine<'s> {
 }
 
 #[derive(Debug)]
-pub struct Program<'s> {
+pub(crate) struct Program<'s> {
     pub nodes: Vec<Node<'s>>,
     pub lazies: Vec<Lazy>,
     pub routines: Vec<Routine<'s>>,

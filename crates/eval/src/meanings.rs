@@ -11,7 +11,7 @@ use crate::Error;
 use crate::natives::{self, Native};
 
 #[derive(Clone)]
-pub enum Meaning {
+pub(crate) enum Meaning {
     Value(Value),
     /// `F(1) = 10`: rows of arguments and results.
     Table(Rc<Vec<(Vec<Value>, Value)>>),
@@ -28,7 +28,7 @@ enum Subject {
     Body(ExprId),
 }
 
-pub struct Meanings<'s> {
+pub(crate) struct Meanings<'s> {
     spec: &'s Spec,
     table: FxHashMap<Subject, Meaning>,
 }

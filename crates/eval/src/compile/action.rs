@@ -12,7 +12,7 @@ use crate::machine::{Act, Done, Flow, Machine, any_is, proceed};
 
 /// What an action is run for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Target {
+pub(crate) struct Target {
     /// The bank that it assigns.
     pub(super) bank: Bank,
     /// The bank whose values the open variables hold.

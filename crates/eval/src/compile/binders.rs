@@ -18,7 +18,7 @@ const MOST_UNSORTED: usize = MAX_LEN + MAX_LEN / 4;
 
 /// The bounds of a binder.
 #[derive(Clone, Copy)]
-pub struct Ranges<'s> {
+pub(crate) struct Ranges<'s> {
     /// It varies fastest.
     first: Range<'s>,
     others: &'s [Range<'s>],

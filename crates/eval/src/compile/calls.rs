@@ -17,7 +17,7 @@ enum Argument<'s> {
 
 /// How to make the frame of one call.
 #[derive(Clone, Copy)]
-pub struct Entry<'s> {
+pub(crate) struct Entry<'s> {
     arguments: &'s [Argument<'s>],
     parent: Frame,
     frame_size: u32,

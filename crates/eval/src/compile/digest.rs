@@ -18,7 +18,7 @@ const COSTLIEST_SHAPE: u32 = 40;
 
 /// A digest under construction.
 #[derive(Default)]
-pub struct Draft<'s> {
+pub(crate) struct Draft<'s> {
     variables: IndexMap<Var, DraftVariable<'s>>,
     pub verdict_words: usize,
     pub sieves: Vec<DraftSieve<'s>>,
@@ -53,7 +53,7 @@ struct Cell {
 
 /// The set that some loops range over: a variable, or its domain.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Source {
+pub(crate) struct Source {
     pub var: Var,
     pub is_domain: bool,
 }
@@ -66,7 +66,7 @@ struct DraftVariable<'s> {
     screens: IndexMap<Option<Value>, Vec<Guard<'s>>>,
 }
 
-pub struct DraftSieve<'s> {
+pub(crate) struct DraftSieve<'s> {
     pub source: Source,
     pub number: usize,
     pub loops: Vec<SieveLoop<'s>>,
@@ -74,7 +74,7 @@ pub struct DraftSieve<'s> {
 }
 
 /// The one variable of the current state that a node reads, if it reads nothing else.
-pub fn only_variable(facts: &Facts, is_fixed: impl Fn(Input) -> bool) -> Option<Var> {
+pub(crate) fn only_variable(facts: &Facts, is_fixed: impl Fn(Input) -> bool) -> Option<Var> {
     let var = facts.vars().next().filter(|var| var.bank == Bank::CURRENT && !facts.has_effects)?;
     let is_known = |&input: &Input| match input.var() {
         Some(read) => read == var,

@@ -14,7 +14,7 @@ const CALL_COST: u32 = 150;
 const MOST_ENTRIES: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Input {
+pub(crate) enum Input {
     Var(Var),
     /// `var[key]`, and nothing else of the variable.
     Entry(Var, Key),
@@ -25,7 +25,7 @@ pub enum Input {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Key {
+pub(crate) enum Key {
     /// The bits of a value.
     Const(u32),
     Local(Slot),
@@ -38,7 +38,7 @@ impl Input {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Facts {
+pub(crate) struct Facts {
     /// Sorted. A pure node's result depends on nothing else.
     pub inputs: Vec<Input>,
     /// Very roughly, in nanoseconds.
@@ -105,7 +105,7 @@ impl Facts {
 }
 
 #[derive(Default)]
-pub struct Analysis {
+pub(crate) struct Analysis {
     nodes: Vec<Option<Rc<Facts>>>,
     /// As a caller sees them. The root has an entry too.
     routines: Vec<Rc<Facts>>,

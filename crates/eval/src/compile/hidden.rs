@@ -7,7 +7,7 @@ use crate::ir::{Bank, Binder, Kind, NodeId, Var};
 use crate::natives::language;
 
 /// Both lists go by a variable's position.
-pub struct Hidden {
+pub(crate) struct Hidden {
     is_hidden: Vec<bool>,
     /// Whether it is hidden, and can affect a check or a variable that is not.
     pub matters: Vec<bool>,

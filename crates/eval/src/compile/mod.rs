@@ -33,11 +33,11 @@ use bumpalo::Bump;
 use primed_value::{Members, Value, with_stack};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::action::Target;
+pub(crate) use self::action::Target;
 use self::facts::Analysis;
-pub use self::facts::Facts;
-pub use self::hidden::Hidden;
-pub use self::next::Next;
+pub(crate) use self::facts::Facts;
+pub(crate) use self::hidden::Hidden;
+pub(crate) use self::next::Next;
 use crate::Shortcuts;
 use crate::ir::{Kind, NodeId, Pattern, Program, RoutineId, Site, Slot};
 use crate::machine::{Act, Bit, Code, Eval, Frame, Layout, Machine, Needs, Place, Runtime, Shape, Test};
@@ -50,7 +50,7 @@ enum Form {
 
 /// What has been compiled so far. It lasts while the program grows.
 #[derive(Default)]
-pub struct Compiled<'s> {
+pub(crate) struct Compiled<'s> {
     analysis: Analysis,
     code: Codes<'s>,
     strict_params: FxHashMap<RoutineId, Vec<bool>>,
@@ -73,7 +73,7 @@ impl Compiled<'_> {
     }
 }
 
-pub struct Compiler<'a, 's> {
+pub(crate) struct Compiler<'a, 's> {
     program: &'a Program<'s>,
     compiled: &'a mut Compiled<'s>,
     arena: &'s Bump,

@@ -24,7 +24,7 @@ impl<'s> Alternative<'s> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Next<'s> {
+pub(crate) struct Next<'s> {
     pub all: Act<'s>,
     pub(super) alternatives: &'s [Alternative<'s>],
     /// Where each action's alternatives start, and then where the last one's end.

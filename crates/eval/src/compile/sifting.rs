@@ -15,7 +15,7 @@ use crate::natives::language;
 
 /// A loop's share of a sieve.
 #[derive(Clone, Copy)]
-pub struct Sifting<'s> {
+pub(crate) struct Sifting<'s> {
     pub sieve: &'s OnceLock<Sieve<'s>>,
     pub number: usize,
     pub bit: u32,

@@ -9,7 +9,7 @@ use crate::machine::{Act, Eval, Machine, Test, proceed};
 use crate::natives::language;
 
 /// What one conjunct of such a run does.
-pub enum Effect {
+pub(crate) enum Effect {
     Guard,
     Assign(Var, NodeId),
     Keep(Vec<Var>),

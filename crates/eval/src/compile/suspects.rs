@@ -9,7 +9,7 @@ use super::binders::Ranges;
 use super::facts::Input;
 use crate::ir::{Binder, Kind, Lambda, NodeId, Site};
 use crate::machine::{Code, Eval, Machine, Test};
-use crate::natives::{Native, Purity, language};
+use crate::natives::{Exposure, Native, Purity, language};
 
 impl<'s> Compiler<'_, 's> {
     /// An argument of a native operator, which raises suspicion if its members' order can show in the result.
@@ -21,11 +21,10 @@ impl<'s> Compiler<'_, 's> {
         node: NodeId,
     ) -> Code<'s> {
         let code = self.value(argument);
-        let Some(members) =
-            self.compiled.members.filter(|_| native.shows_order() && !self.is_commutative_fold(native, lambdas))
-        else {
+        let Some(members) = self.compiled.members else { return code };
+        if native.exposure == Exposure::None || self.is_commutative_fold(native, lambdas) {
             return code;
-        };
+        }
         let span = self.program[node].site.span;
         self.code(move |machine| {
             let value = code.run(machine)?;

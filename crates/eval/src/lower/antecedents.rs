@@ -12,7 +12,7 @@ use crate::ir::{Binder, Kind, NodeId, RoutineId};
 /// Definitions that use one another twice over could otherwise take exponential time.
 const MOST_VISITS: u32 = 5000;
 
-pub struct Antecedent {
+pub(crate) struct Antecedent {
     /// The whole `=>` or `~>`.
     pub implication: ExprId,
     /// The nearest implication whose left side is part of the predicate.
@@ -21,7 +21,7 @@ pub struct Antecedent {
 }
 
 #[derive(Default)]
-pub struct Antecedents {
+pub(crate) struct Antecedents {
     /// An implication comes before those within it.
     pub found: Vec<Antecedent>,
     /// The expressions that were not entered.
@@ -42,7 +42,6 @@ impl<'s> Lowerer<'s> {
         if let Some(inner) = self.unfold(term) {
             return with_stack(|| self.visit(&inner, at, all));
         }
-        let part = |expr| Term { expr, env: term.env.clone() };
         match (&self.spec[term.expr].kind, self.as_builtin(term)) {
             (ExprKind::Bounded(resolve::Binder::Forall, bounds, body), _) => {
                 let ((bounds, params), first) = (self.lower_bounds(bounds, &term.env, at), all.found.len());
@@ -53,11 +52,11 @@ impl<'s> Lowerer<'s> {
                 }
             }
             (_, Some((Builtin::And | Builtin::Always, parts))) => {
-                parts.iter().for_each(|&expr| with_stack(|| self.visit(&part(expr), at, all)));
+                parts.iter().for_each(|&expr| with_stack(|| self.visit(&term.at(expr), at, all)));
             }
-            (_, Some((Builtin::BoxAction, &[action, _]))) => with_stack(|| self.visit(&part(action), at, all)),
+            (_, Some((Builtin::BoxAction, &[action, _]))) => with_stack(|| self.visit(&term.at(action), at, all)),
             (_, Some((Builtin::Implies | Builtin::LeadsTo, &[left, right]))) => {
-                with_stack(|| self.visit_implication(term, left, &part(right), at, all));
+                with_stack(|| self.visit_implication(term, left, &term.at(right), at, all));
             }
             _ => all.passed_over.push(term.expr),
         }

@@ -3,6 +3,7 @@
 use primed_resolve::{self as resolve, ExprId, ParamId};
 use primed_value::{Error, Heap, Kind as ValueKind, Value};
 
+use super::universe::Unrolled;
 use super::{Binding, Context, Env, Lowerer};
 use crate::ir::{Binder, Bound, Kind, NodeId, Pattern};
 use crate::natives::language;
@@ -10,13 +11,13 @@ use crate::natives::language;
 /// A quantifier over constant sets is unrolled if that gives about this many nodes at most.
 const LARGEST_UNROLLED: u64 = 400;
 /// Unrolling stops once the program has this many nodes.
-pub const UNROLLING_BUDGET: usize = 50_000;
+pub(crate) const UNROLLING_BUDGET: usize = 50_000;
 /// A formula is taken apart into no more than this many instances.
-pub const MOST_INSTANCES: usize = 1 << 20;
+pub(crate) const MOST_INSTANCES: usize = 1 << 20;
 
 type Params<'s> = Vec<(ParamId, Binding<'s>)>;
 
-pub fn unbounded(binder: resolve::Binder) -> Error {
+pub(crate) fn unbounded(binder: resolve::Binder) -> Error {
     let message = match binder {
         resolve::Binder::Choose => {
             "cannot evaluate a CHOOSE that has no set to choose from; the configuration can give its definition a model value, as in `None = None`"
@@ -75,8 +76,8 @@ impl<'s> Lowerer<'s> {
             let inner = self.bind(env, at.routine, vec![(bounds[0].names[0], Binding::Value(element))]);
             (element, self.lower(body, &inner, at))
         });
-        let copies = copies.collect();
-        self.within_universe(binder, (set, universe), copies, general, expr, at)
+        let unrolled = Unrolled { set, universe, copies: copies.collect() };
+        self.within_universe(binder, unrolled, general, expr, at)
     }
 
     pub(super) fn lower_bounds(
@@ -121,7 +122,7 @@ impl<'s> Lowerer<'s> {
 
 /// Every choice of elements, the first bound varying fastest. `None` if an element does not fit its tuple of names,
 /// or there are too many choices.
-pub fn all_bindings<'s>(
+pub(crate) fn all_bindings<'s>(
     heap: &Heap<'_>,
     bounds: &[resolve::Bound],
     sets: &[&[Value]],

@@ -8,7 +8,7 @@ use crate::ir::{Bank, Kind, NodeId, Step};
 use crate::natives::language;
 
 /// Of a built-in operator that is given as an argument.
-pub fn arity(builtin: Builtin) -> usize {
+pub(crate) fn arity(builtin: Builtin) -> usize {
     use Builtin::*;
     if matches!(builtin, Not | Powerset | Union | Domain | Prime | Unchanged | Enabled | Always | Eventually) {
         1

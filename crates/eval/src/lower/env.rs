@@ -11,23 +11,38 @@ use super::{Context, Mode};
 use crate::ir::{Bank, LazyId, NodeId, RoutineId, Slot};
 
 #[derive(Clone, Default)]
-pub struct Env<'s> {
+pub(crate) struct Env<'s> {
     locals: Option<Rc<Link<'s>>>,
     instance: Option<Rc<Instance<'s>>>,
 }
 
 /// Equal for environments that are the same one.
-pub type EnvId = (u32, u32);
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct EnvId {
+    pub locals: u32,
+    pub instance: u32,
+}
+
+/// A routine whose frame something refers to. Of those around one place, the innermost is the greatest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Nesting {
+    pub depth: u16,
+    pub routine: RoutineId,
+}
+
+impl Nesting {
+    const ROOT: Self = Self { depth: 0, routine: RoutineId::ROOT };
+}
 
 struct Link<'s> {
     id: u32,
     parent: Option<Rc<Link<'s>>>,
-    /// The innermost routine whose frame this or any parent refers to, and its depth.
-    routine: (u16, RoutineId),
+    /// The innermost routine whose frame this or any parent refers to.
+    nesting: Nesting,
     entries: Entries<'s>,
 }
 
-pub enum Entries<'s> {
+pub(crate) enum Entries<'s> {
     Params(Vec<(ParamId, Binding<'s>)>),
     /// Sorted.
     Let(Vec<(DefId, Deferred<'s>)>),
@@ -36,12 +51,12 @@ pub enum Entries<'s> {
 /// The replacements of the INSTANCE statements that the code is seen through.
 struct Instance<'s> {
     id: u32,
-    routine: (u16, RoutineId),
+    nesting: Nesting,
     replacements: imbl::OrdMap<DeclId, Replacement<'s>>,
 }
 
 #[derive(Clone)]
-pub struct Replacement<'s> {
+pub(crate) struct Replacement<'s> {
     pub binding: Binding<'s>,
     /// The bank of the ENABLED that the INSTANCE was entered under. Under another, a primed variable is its own.
     pub under: Option<Bank>,
@@ -52,7 +67,7 @@ pub struct Replacement<'s> {
 }
 
 #[derive(Clone)]
-pub enum Binding<'s> {
+pub(crate) enum Binding<'s> {
     Value(Value),
     /// A value that differs between the instances of an action, which may share their code.
     Generic(Value),
@@ -74,14 +89,14 @@ pub enum Binding<'s> {
 
 /// An expression that is lowered where it is first used, once for each mode.
 #[derive(Clone)]
-pub struct Deferred<'s> {
+pub(crate) struct Deferred<'s> {
     pub id: u32,
     /// Without a scope to keep its value in, it is evaluated at each use.
     pub scope: Option<Rc<Scope<'s>>>,
 }
 
 /// Collects the lazies of one LET or one inlined call.
-pub struct Scope<'s> {
+pub(crate) struct Scope<'s> {
     pub context: Context<'s>,
     pub holds_arguments: bool,
     pub lazies: RefCell<Vec<LazyId>>,
@@ -89,7 +104,7 @@ pub struct Scope<'s> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Lowered {
+pub(crate) enum Lowered {
     /// So simple that each use repeats it.
     Trivial(NodeId),
     Lazy(LazyId),
@@ -103,17 +118,20 @@ impl<'s> Scope<'s> {
 
 impl<'s> Env<'s> {
     pub fn id(&self) -> EnvId {
-        (self.locals.as_ref().map_or(0, |link| link.id), self.instance.as_ref().map_or(0, |instance| instance.id))
+        EnvId {
+            locals: self.locals.as_ref().map_or(0, |link| link.id),
+            instance: self.instance.as_ref().map_or(0, |instance| instance.id),
+        }
     }
 
     pub fn is_instantiated(&self) -> bool {
         self.instance.is_some()
     }
 
-    /// The innermost routine whose frame it refers to, after its depth.
-    pub fn routine(&self) -> (u16, RoutineId) {
-        let of_instance = self.instance.as_ref().map(|instance| instance.routine);
-        self.locals.as_ref().map(|link| link.routine).max(of_instance).unwrap_or((0, RoutineId::ROOT))
+    /// The innermost routine whose frame it refers to.
+    pub(crate) fn nesting(&self) -> Nesting {
+        let of_instance = self.instance.as_ref().map(|instance| instance.nesting);
+        self.locals.as_ref().map(|link| link.nesting).max(of_instance).unwrap_or(Nesting::ROOT)
     }
 
     /// What a top-level definition sees.
@@ -121,8 +139,8 @@ impl<'s> Env<'s> {
         Self { locals: None, instance: self.instance.clone() }
     }
 
-    pub fn with(&self, id: u32, routine: (u16, RoutineId), entries: Entries<'s>) -> Self {
-        let link = Link { id, parent: self.locals.clone(), routine: routine.max(self.routine()), entries };
+    pub fn with(&self, id: u32, nesting: Nesting, entries: Entries<'s>) -> Self {
+        let link = Link { id, parent: self.locals.clone(), nesting: nesting.max(self.nesting()), entries };
         Self { locals: Some(Rc::new(link)), instance: self.instance.clone() }
     }
 
@@ -131,7 +149,7 @@ impl<'s> Env<'s> {
         replacements.extend(added);
         Self {
             locals: self.locals.clone(),
-            instance: Some(Rc::new(Instance { id, routine: self.routine(), replacements })),
+            instance: Some(Rc::new(Instance { id, nesting: self.nesting(), replacements })),
         }
     }
 

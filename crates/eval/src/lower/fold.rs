@@ -4,9 +4,9 @@ use primed_resolve::ExprId;
 use primed_value::{Value, symbolic};
 
 use super::{Context, Lowerer};
-use crate::ir::{Bank, Binder, Kind, NodeId};
+use crate::ir::{Bank, Binder, Kind, Node, NodeId};
 use crate::machine::{Code, Frame, Place};
-use crate::natives::{Native, Parts, Purity, language};
+use crate::natives::{Exposure, Native, Parts, Purity, language};
 
 /// Code that may never run is not worth enumerating a larger set for.
 const LARGEST_FOLDED_SET: u64 = 1 << 12;
@@ -48,7 +48,7 @@ impl<'s> Lowerer<'s> {
             !heap.is_settled(value) && symbolic::size_bound(heap, value).is_none_or(|size| size > LARGEST_FOLDED_SET)
         };
         if !is_foldable
-            || self.symmetry.is_some() && native.shows_order()
+            || self.symmetry.is_some() && native.exposure != Exposure::None
             || !self.machine.shortcuts.specialise
             || !native.is_constructor && values.iter().any(is_large)
         {
@@ -111,21 +111,15 @@ impl<'s> Lowerer<'s> {
 
     /// The `e` of `{e}`.
     fn only_element(&mut self, set: NodeId, at: Context<'s>) -> Option<NodeId> {
-        let site = self.program[set].site;
         match &self.program[set].kind {
             Kind::Native(native, elements, _) if *native == &language::SET && elements.len() == 1 => Some(elements[0]),
-            Kind::Const(set) => match self
-                .machine
-                .heap
-                .node(*set)
-                .filter(|node| node.extra() == Value::NONE)
-                .and(self.machine.heap.plain_elements(*set))?
-            {
-                &[element] => {
-                    Some(self.program.add(crate::ir::Node { kind: Kind::Const(element), site, routine: at.routine }))
-                }
-                _ => None,
-            },
+            &Kind::Const(value) => {
+                let heap = &self.machine.heap;
+                let &[element] = heap.plain_elements(value)? else { return None };
+                let is_written_out = heap.node(value)?.extra() == Value::NONE;
+                let node = Node { kind: Kind::Const(element), site: self.program[set].site, routine: at.routine };
+                is_written_out.then(|| self.program.add(node))
+            }
             _ => None,
         }
     }

@@ -13,6 +13,7 @@ mod fold;
 mod names;
 mod outline;
 mod reflection;
+mod routines;
 mod universe;
 
 use bumpalo::Bump;
@@ -20,23 +21,24 @@ use primed_resolve::{DeclId, DefId, ExprId, ExprKind, Level, ParamId, Spec};
 use primed_value::{Error, Symmetry, Value, with_stack};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use antecedents::Antecedents;
-pub use binders::{MOST_INSTANCES, all_bindings};
-pub use env::{Binding, Env};
-pub use names::Target;
+pub(crate) use antecedents::Antecedents;
+pub(crate) use binders::{MOST_INSTANCES, all_bindings};
+pub(crate) use env::{Binding, Env};
+pub(crate) use names::Target;
 pub use outline::children;
 
-use self::calls::{RoutineKey, SharedKey};
-use self::env::{Entries, EnvId};
+use self::calls::SharedKey;
+use self::env::{Entries, EnvId, Nesting};
 use self::outline::{DefOutline, Outline};
+use self::routines::RoutineKey;
 use crate::ir::{Bank, Kind, Node, NodeId, Program, RoutineId, Site, Slot, Update, Use};
 use crate::machine::Machine;
 use crate::meanings::Meanings;
-use crate::natives::language;
+use crate::natives::{Native, language};
 
 /// Which copies of the variables `x` and `x'` stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Mode {
+pub(crate) struct Mode {
     unprimed: Option<Bank>,
     primed: Option<Bank>,
     /// The bank of the innermost ENABLED.
@@ -63,7 +65,7 @@ impl Mode {
 
 /// Where the code being lowered will stand.
 #[derive(Clone, Copy)]
-pub struct Context<'s> {
+pub(crate) struct Context<'s> {
     mode: Mode,
     routine: RoutineId,
     /// How many loops are around it.
@@ -83,7 +85,7 @@ impl Context<'_> {
 
 /// An expression with what its names stand for.
 #[derive(Clone)]
-pub struct Term<'s> {
+pub(crate) struct Term<'s> {
     pub expr: ExprId,
     pub env: Env<'s>,
 }
@@ -95,7 +97,7 @@ impl Term<'_> {
     }
 }
 
-pub struct Lowerer<'s> {
+pub(crate) struct Lowerer<'s> {
     pub spec: &'s Spec,
     pub program: Program<'s>,
     /// Folds constants.
@@ -114,12 +116,18 @@ pub struct Lowerer<'s> {
     domains: FxHashMap<u32, Value>,
     outlines: Vec<Option<Outline>>,
     def_outlines: Vec<DefOutline>,
+    /// By the id of a deferred argument.
     argument_levels: FxHashMap<u32, Level>,
+
+    /// By an INSTANCE's first replacement, where it is entered from, and under which ENABLED.
     instances: FxHashMap<(ExprId, EnvId, Option<Bank>), Env<'s>>,
+    /// The id that an argument which is a variable has each time.
     variable_arguments: FxHashMap<(ExprId, EnvId), u32>,
+    /// Whether an INSTANCE's replacements use no local names.
     closed_instances: FxHashMap<ExprId, bool>,
     shared: FxHashMap<(SharedKey, Mode, RoutineId), NodeId>,
     routines: FxHashMap<RoutineKey, RoutineId>,
+    /// The definitions whose routines are being lowered, outermost first.
     open_routines: Vec<DefId>,
     /// How many routines and nodes there were before the present root.
     before_root: (usize, usize),
@@ -268,7 +276,7 @@ impl<'s> Lowerer<'s> {
 
     fn lower_fields(
         &mut self,
-        native: &'static crate::natives::Native,
+        native: &'static Native,
         fields: &[(String, ExprId)],
         expr: ExprId,
         env: &Env<'s>,
@@ -348,11 +356,15 @@ impl<'s> Lowerer<'s> {
         self.last_id
     }
 
+    fn nesting(&self, routine: RoutineId) -> Nesting {
+        Nesting { depth: self.program[routine].depth, routine }
+    }
+
     /// Adds parameters, which may refer to the frame of this routine.
     pub fn bind(&mut self, env: &Env<'s>, routine: RoutineId, params: Vec<(ParamId, Binding<'s>)>) -> Env<'s> {
         if params.is_empty() {
             return env.clone();
         }
-        env.with(self.new_id(), (self.program[routine].depth, routine), Entries::Params(params))
+        env.with(self.new_id(), self.nesting(routine), Entries::Params(params))
     }
 }

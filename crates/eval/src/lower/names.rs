@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use primed_resolve::{Builtin, DeclId, DefId, ExprId, ExprKind, Symbol};
-use primed_value::{Error, Symmetry, Value};
+use primed_value::{Error, Symmetry, Value, with_stack};
 
 use super::env::{Binding, Deferred, Entries, Env, Replacement, Scope};
 use super::{Context, Lowerer, Term};
@@ -16,7 +16,7 @@ const MOST_REDIRECTS: usize = 64;
 /// Of a subscript, this many tuples are taken apart. Through definitions there can be exponentially many.
 const MOST_TUPLES: u32 = 50_000;
 
-pub enum Target<'s> {
+pub(crate) enum Target<'s> {
     /// Never an operator: that is followed further.
     Bound(Binding<'s>),
     Variable(DeclId),
@@ -169,7 +169,7 @@ impl<'s> Lowerer<'s> {
         let mut entries: Vec<_> =
             defs.iter().map(|&def| (def, Deferred { id: self.new_id(), scope: scope.cloned() })).collect();
         entries.sort_by_key(|entry| entry.0);
-        env.with(self.new_id(), (self.program[routine].depth, routine), Entries::Let(entries))
+        env.with(self.new_id(), self.nesting(routine), Entries::Let(entries))
     }
 
     /// All definitions of one INSTANCE get one environment where they can, so that they share lowered code.
@@ -191,15 +191,8 @@ impl<'s> Lowerer<'s> {
         let variables: Vec<_> = replacements.iter().map(|&(_, expr)| self.plain_variable(expr, &outer)).collect();
         let added = replacements.iter().zip(&variables).map(|(&(decl, expr), variable)| {
             let is_renaming = variable.is_some() && variables.iter().filter(|&other| other == variable).count() == 1;
-            (
-                decl,
-                Replacement {
-                    binding: self.by_name(expr, &outer, None),
-                    under,
-                    is_renaming,
-                    is_variable: variable.is_some(),
-                },
-            )
+            let binding = self.by_name(expr, &outer, None);
+            (decl, Replacement { binding, under, is_renaming, is_variable: variable.is_some() })
         });
         let added = added.collect();
         let inner = outer.instantiated(self.new_id(), added);
@@ -250,7 +243,7 @@ impl<'s> Lowerer<'s> {
         let definition = &self.spec[def];
         let params =
             definition.params.iter().zip(args).map(|(&param, &arg)| (param, self.by_name(arg, env, None))).collect();
-        Term { expr: definition.body, env: self.bind(outer, env.routine().1, params) }
+        Term { expr: definition.body, env: self.bind(outer, env.nesting().routine, params) }
     }
 
     /// One step towards an operator of the language: into a LET, an INSTANCE, a definition or an argument.
@@ -298,9 +291,7 @@ impl<'s> Lowerer<'s> {
             {
                 *tuples_left -= 1;
                 for &expr in items {
-                    primed_value::with_stack(|| {
-                        self.some_components(Term { expr, env: inner.env.clone() }, enabling, found, tuples_left)
-                    });
+                    with_stack(|| self.some_components(inner.at(expr), enabling, found, tuples_left));
                 }
                 return;
             }

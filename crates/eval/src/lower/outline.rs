@@ -7,7 +7,7 @@ use super::{Binding, Env, Lowerer};
 use crate::meanings::Meaning;
 
 #[derive(Clone, Copy)]
-pub struct Outline {
+pub(crate) struct Outline {
     pub level: Level,
     /// Roughly the nodes that it lowers to, with everything inlined.
     pub size: u32,
@@ -39,7 +39,7 @@ impl Outline {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct DefOutline {
+pub(crate) struct DefOutline {
     is_open: bool,
     /// Overrides can close a cycle that the text does not have.
     in_cycle: bool,

@@ -3,13 +3,13 @@
 use primed_resolve::{Binder, ExprId, ExprKind, Level, Symbol};
 use primed_value::Value;
 
-use super::{Context, Env, Lowerer};
+use super::{Context, Env, EnvId, Lowerer};
 use crate::ir::{Bank, Kind, Node, NodeId};
 use crate::natives::{Native, json, registers, tlc_ext};
 
 /// What a spec asks about itself, which is prepared only then.
 #[derive(Clone, Copy, Default)]
-pub struct Curiosity {
+pub(crate) struct Curiosity {
     pub about_landmarks: bool,
     pub about_paths: bool,
 }
@@ -38,7 +38,7 @@ impl<'s> Lowerer<'s> {
                 let is_next = at.mode.unprimed == Some(Bank::NEXT);
                 self.native(if is_next { &tlc_ext::NEXT_TRACE } else { native }, Vec::new(), expr, at)
             }
-            ("TLCEval", &[value]) if env.id() == Env::default().id() && self.level(value, env) == Level::Constant => {
+            ("TLCEval", &[value]) if env.id() == EnvId::default() && self.level(value, env) == Level::Constant => {
                 let (value, key) = (self.lower(value, env, at), self.constant(Value::TRUE, expr, at));
                 match self.program.constant(value) {
                     Some(_) => self.native(native, vec![value], expr, at),

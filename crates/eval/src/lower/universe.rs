@@ -12,6 +12,13 @@ use crate::natives::{Purity, language};
 const LARGEST_GUESSED: usize = 4000;
 const LARGEST_UNIVERSE: usize = 8;
 
+/// A quantifier's body, lowered for each element that its set is likely to have.
+pub(super) struct Unrolled {
+    pub set: NodeId,
+    pub universe: Value,
+    pub copies: Vec<(Value, NodeId)>,
+}
+
 impl<'s> Lowerer<'s> {
     /// For `\E t \in active : ... f[t] ...`, the domain that the initial predicate gives f. A copy of the body for each of
     /// its elements has constant keys, which is what cells and verdicts need.
@@ -65,8 +72,7 @@ impl<'s> Lowerer<'s> {
     pub(super) fn within_universe(
         &mut self,
         binder: Binder,
-        (set, universe): (NodeId, Value),
-        copies: Vec<(Value, NodeId)>,
+        Unrolled { set, universe, copies }: Unrolled,
         general: NodeId,
         expr: ExprId,
         at: Context<'s>,

@@ -7,7 +7,7 @@ use primed_value::{Items, Value};
 use super::{Bit, Code, Eval, Machine, Place, Shape};
 use crate::ir::{Site, Slot};
 
-pub struct Closure<'s> {
+pub(crate) struct Closure<'s> {
     /// Each variable that the code reads: its slot, and its bit unless it always has a value.
     pub variables: &'s [(u32, Option<Bit>)],
     /// Each bound name or parameter that it reads, and how to reach that from where the value is made.

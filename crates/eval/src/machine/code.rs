@@ -8,13 +8,13 @@ use crate::ir::Site;
 
 /// Evaluation failed. The machine holds the reason, so that a result stays in registers.
 #[derive(Clone, Copy, Debug)]
-pub struct Fault;
+pub(crate) struct Fault;
 
-pub type Eval<T> = Result<T, Fault>;
+pub(crate) type Eval<T> = Result<T, Fault>;
 
 /// Why an action gives no more states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Halt {
+pub(crate) enum Halt {
     Failed,
     /// The receiver has had enough.
     Stopped,
@@ -26,14 +26,14 @@ impl From<Fault> for Halt {
     }
 }
 
-pub type Flow = Result<(), Halt>;
+pub(crate) type Flow = Result<(), Halt>;
 
 /// Called for each way through an action.
-pub type Done<'a, 's> = &'a mut dyn FnMut(&mut Machine<'s>) -> Flow;
+pub(crate) type Done<'a, 's> = &'a mut dyn FnMut(&mut Machine<'s>) -> Flow;
 
 /// An action with all that follows it.
 #[derive(Clone, Copy)]
-pub struct Act<'s>(&'s (dyn Fn(&mut Machine<'s>, Done<'_, 's>) -> Flow + Sync));
+pub(crate) struct Act<'s>(&'s (dyn Fn(&mut Machine<'s>, Done<'_, 's>) -> Flow + Sync));
 
 impl<'s> Act<'s> {
     /// The arena runs no destructors, hence `Copy`.
@@ -48,7 +48,7 @@ impl<'s> Act<'s> {
 }
 
 #[inline(always)]
-pub fn proceed<'s>(next: Option<Act<'s>>, machine: &mut Machine<'s>, done: Done<'_, 's>) -> Flow {
+pub(crate) fn proceed<'s>(next: Option<Act<'s>>, machine: &mut Machine<'s>, done: Done<'_, 's>) -> Flow {
     match next {
         Some(act) => act.run(machine, done),
         None => done(machine),
@@ -59,7 +59,7 @@ pub fn proceed<'s>(next: Option<Act<'s>>, machine: &mut Machine<'s>, done: Done<
 ///
 /// So a constant, a variable, a bound name, and a lazy or a cell that is known cost no call.
 #[derive(Clone, Copy)]
-pub struct Code<'s> {
+pub(crate) struct Code<'s> {
     slot: u32,
     /// All ones if the slot is counted from the running frame.
     frame_mask: u32,
@@ -115,7 +115,7 @@ impl<'s> Code<'s> {
 
 /// An expression that must be TRUE or FALSE.
 #[derive(Clone, Copy)]
-pub struct Test<'s> {
+pub(crate) struct Test<'s> {
     pub code: Code<'s>,
     pub site: &'s Site<'s>,
 }
@@ -136,7 +136,7 @@ impl<'s> Test<'s> {
 
 /// Evaluates the tests in order, up to the first that has this truth.
 #[inline(always)]
-pub fn any_is<'s, const TRUTH: bool>(tests: &[Test<'s>], machine: &mut Machine<'s>) -> Eval<bool> {
+pub(crate) fn any_is<'s, const TRUTH: bool>(tests: &[Test<'s>], machine: &mut Machine<'s>) -> Eval<bool> {
     for test in tests {
         if test.holds(machine)? == TRUTH {
             return Ok(true);
@@ -147,7 +147,7 @@ pub fn any_is<'s, const TRUTH: bool>(tests: &[Test<'s>], machine: &mut Machine<'
 
 /// A frame, seen from the running one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Frame {
+pub(crate) enum Frame {
     Own,
     Root,
     /// This many links away.
@@ -155,14 +155,14 @@ pub enum Frame {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Place {
+pub(crate) struct Place {
     pub frame: Frame,
     pub index: u32,
 }
 
 /// The slots of the running frame that a binder's names stand for.
 #[derive(Clone, Copy)]
-pub enum Shape<'s> {
+pub(crate) enum Shape<'s> {
     Name(u32),
     Tuple(&'s [Shape<'s>], &'s Site<'s>),
 }
@@ -189,7 +189,7 @@ fn bind_tuple<'s>(parts: &[Shape<'s>], site: &'s Site<'s>, machine: &mut Machine
 
 /// An operator that was given to a native one.
 #[derive(Clone, Copy)]
-pub struct Callback<'s> {
+pub(crate) struct Callback<'s> {
     pub params: &'s [u32],
     pub body: Code<'s>,
 }

@@ -17,21 +17,21 @@ use super::{Code, Machine};
 use crate::ir::Bank;
 
 /// Cells come in blocks of neighbouring slots.
-pub const BLOCK: usize = 8;
+pub(crate) const BLOCK: usize = 8;
 
 /// Beyond any table, even with a cell's offset added.
 const NO_ROW: usize = usize::MAX / 2;
 
 /// All of the above for one purpose, such as finding successors or checking invariants.
 #[derive(Clone, Copy, Default)]
-pub struct Digest<'s> {
+pub(crate) struct Digest<'s> {
     pub variables: &'s [Variable<'s>],
     /// The words that hold a bit for each action.
     pub verdict_words: usize,
 }
 
 #[derive(Clone, Copy)]
-pub struct Variable<'s> {
+pub(crate) struct Variable<'s> {
     pub slot: u32,
     pub table: usize,
     /// The first slot of each block.
@@ -41,7 +41,7 @@ pub struct Variable<'s> {
 
 /// The guards that read just a variable, or just one entry of it.
 #[derive(Clone, Copy)]
-pub struct Screen<'s> {
+pub(crate) struct Screen<'s> {
     /// The key, and a table of the verdicts for that entry's values.
     pub entry: Option<(Value, usize)>,
     /// Those of one action follow one another.
@@ -49,7 +49,7 @@ pub struct Screen<'s> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Guard<'s> {
+pub(crate) struct Guard<'s> {
     /// Of its action or its loop.
     pub bit: u32,
     /// What its slots must hold first.
@@ -69,7 +69,7 @@ impl<'s> Guard<'s> {
 }
 
 /// A verdict word holds two bits for each of this many actions: ruled out, and to be run with all its guards.
-pub const ACTIONS_PER_WORD: usize = 16;
+pub(crate) const ACTIONS_PER_WORD: usize = 16;
 
 impl<'s> Digest<'s> {
     /// Says that this state will be loaded soon.
@@ -193,7 +193,7 @@ impl Machine<'_> {
 }
 
 /// The loops over one variable, or over its domain, each with a verdict on whether it can skip an element.
-pub struct Sieve<'s> {
+pub(crate) struct Sieve<'s> {
     pub slot: u32,
     pub is_domain: bool,
     pub table: usize,
@@ -201,7 +201,7 @@ pub struct Sieve<'s> {
 }
 
 #[derive(Clone, Copy)]
-pub struct SieveLoop<'s> {
+pub(crate) struct SieveLoop<'s> {
     /// The slot of its bound name.
     pub name: u32,
     /// The guard's verdict for which it skips an element.
@@ -211,7 +211,7 @@ pub struct SieveLoop<'s> {
 
 /// One machine's result of a sieve for the set that it saw last.
 #[derive(Clone, Default)]
-pub struct Sifted {
+pub(crate) struct Sifted {
     source: Value,
     /// For each element, the loops that want it; and those that want any.
     wanted: Vec<u32>,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::ir::{Bank, Var};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Layout {
+pub(crate) struct Layout {
     /// The spec's own variables, which make up a state.
     pub variables: usize,
     /// Those of instantiated modules too, which only ENABLED assigns.
@@ -16,7 +16,7 @@ pub struct Layout {
 
 /// Some of the bits that say which variables are open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bit {
+pub(crate) struct Bit {
     pub word: u32,
     pub mask: u64,
 }

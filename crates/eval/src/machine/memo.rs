@@ -6,7 +6,7 @@
 use primed_value::Value;
 
 /// For all of one thread's tables together.
-pub const BUDGET_WORDS: usize = 8 << 20;
+pub(crate) const BUDGET_WORDS: usize = 8 << 20;
 const FIRST_ROWS: usize = 16;
 const MOST_ROWS: usize = 1 << 16;
 const MOST_WORDS: usize = 1 << 21;
@@ -15,7 +15,7 @@ const JUDGED_MISSES: u32 = 1 << 9;
 const HITS_PER_SAMPLE: u32 = 1 << 8;
 
 #[derive(Default)]
-pub struct Memo {
+pub(crate) struct Memo {
     /// Direct-mapped rows: the key, then the results. A key that starts with `Value::NONE` marks an empty row.
     pub words: Box<[Value]>,
     /// The number of rows, less one.
@@ -31,7 +31,7 @@ pub struct Memo {
 
 /// What a table is for.
 #[derive(Clone, Copy)]
-pub struct Rows {
+pub(crate) struct Rows {
     /// The words of a key and its results.
     pub stride: usize,
     /// About how many look-ups a hit saves the time of.

@@ -19,21 +19,23 @@ use std::sync::Arc;
 use primed_value::{Heap, Host, Value};
 use rustc_hash::FxHashSet;
 
-pub use self::closure::Closure;
-pub use self::code::{Act, Callback, Code, Done, Eval, Fault, Flow, Frame, Halt, Place, Shape, Test, any_is, proceed};
-pub use self::digest::{ACTIONS_PER_WORD, BLOCK, Digest, Guard, Screen, Sieve, SieveLoop, Variable};
+pub(crate) use self::closure::Closure;
+pub(crate) use self::code::{
+    Act, Callback, Code, Done, Eval, Fault, Flow, Frame, Halt, Place, Shape, Test, any_is, proceed,
+};
+pub(crate) use self::digest::{ACTIONS_PER_WORD, BLOCK, Digest, Guard, Screen, Sieve, SieveLoop, Variable};
 use self::failure::Failure;
-pub use self::layout::{Bit, Layout};
-pub use self::memo::{Memo, Rows};
-pub use self::runtime::Runtime;
-pub use self::suspicion::Suspicion;
+pub(crate) use self::layout::{Bit, Layout};
+pub(crate) use self::memo::{Memo, Rows};
+pub(crate) use self::runtime::Runtime;
+pub(crate) use self::suspicion::Suspicion;
 use crate::Shortcuts;
 use crate::ir::Bank;
 use crate::natives::Situation;
 
 /// What compiled code expects of a machine.
 #[derive(Clone, Default)]
-pub struct Needs {
+pub(crate) struct Needs {
     pub tables: usize,
     pub sieves: usize,
     /// Each with its slot.
@@ -47,7 +49,7 @@ impl Needs {
     }
 }
 
-pub struct Machine<'s> {
+pub(crate) struct Machine<'s> {
     pub heap: Heap<'s>,
     /// The banks of variables, then the root's frame, then the frames of calls.
     ///

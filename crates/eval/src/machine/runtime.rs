@@ -11,7 +11,7 @@ use crate::natives::reflection::Landmarks;
 use crate::{Listener, Notice, Warning};
 
 /// What the machines of one model share.
-pub struct Runtime<'s> {
+pub(crate) struct Runtime<'s> {
     pub store: &'s Store,
     pub listener: &'s dyn Listener,
     effects: Mutex<Effects>,

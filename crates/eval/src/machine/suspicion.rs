@@ -5,10 +5,10 @@
 use primed_syntax::Span;
 
 /// Where, and what it does there.
-pub type Cause = (Span, &'static str);
+pub(crate) type Cause = (Span, &'static str);
 
 #[derive(Clone, Copy, Default)]
-pub struct Suspicion {
+pub(crate) struct Suspicion {
     /// It wraps.
     pub count: u32,
     settled: u32,

@@ -15,7 +15,7 @@ const LARGEST_SPECIALISED: u64 = 30_000;
 /// Ends the splitting of a recursive action.
 const MOST_NESTED_CALLS: u32 = 200;
 
-pub struct Action<'s> {
+pub(crate) struct Action<'s> {
     pub term: Term<'s>,
     /// The last definition that was entered.
     pub def: Option<DefId>,
@@ -28,7 +28,7 @@ pub struct Action<'s> {
 }
 
 /// Equal for two terms only if they mean the same.
-pub type TermKey = (ExprId, u32, Vec<Value>);
+pub(crate) type TermKey = (ExprId, u32, Vec<Value>);
 
 impl Action<'_> {
     pub fn label(&self, spec: &Spec) -> ActionLabel {
@@ -143,7 +143,7 @@ impl<'s> Builder<'s> {
         let value = |binding: &Binding<'s>| {
             if let Binding::Value(value) | Binding::Generic(value) = binding { Some(*value) } else { None }
         };
-        Some((expr, env.id().1, bindings.map(value).collect::<Option<_>>()?))
+        Some((expr, env.id().instance, bindings.map(value).collect::<Option<_>>()?))
     }
 
     /// Each one's node, and the values that it needs in the root's frame.

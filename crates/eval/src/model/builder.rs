@@ -17,7 +17,7 @@ use crate::machine::{Layout, Machine, Runtime};
 use crate::meanings::{Meaning, Meanings, lookup};
 use crate::{Error, Listener, Warning};
 
-pub struct Builder<'s> {
+pub(crate) struct Builder<'s> {
     pub spec: &'s Spec,
     pub arena: &'s Bump,
     pub lowerer: Lowerer<'s>,
@@ -29,7 +29,7 @@ pub struct Builder<'s> {
 }
 
 /// What a name in the configuration file turns out to be.
-pub enum Named<'s> {
+pub(crate) enum Named<'s> {
     Def(DefId, Term<'s>),
     Value(Value),
 }

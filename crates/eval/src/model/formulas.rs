@@ -12,18 +12,18 @@ use crate::{Error, Warning};
 
 /// A formula, with the definition that holds it.
 #[derive(Clone)]
-pub struct Part<'s> {
+pub(crate) struct Part<'s> {
     pub term: Term<'s>,
     pub def: Option<DefId>,
 }
 
-pub struct Check<'s> {
+pub(crate) struct Check<'s> {
     pub name: CheckName,
     pub part: Part<'s>,
 }
 
 #[derive(Default)]
-pub struct Formulas<'s> {
+pub(crate) struct Formulas<'s> {
     pub initial: Vec<Part<'s>>,
     pub next: Option<Part<'s>>,
     /// Whether Next is seen through an INSTANCE, and so is not split; if so, where.

@@ -25,7 +25,7 @@ enum View<'s> {
 
 /// Each worker has a copy, with caches of its own.
 #[derive(Clone)]
-pub struct Identity<'s> {
+pub(crate) struct Identity<'s> {
     view: View<'s>,
     symmetry: Option<Symmetry>,
     /// The order in which the symmetry takes the variables. All workers share it.

@@ -13,7 +13,7 @@ use crate::machine::{Eval, Machine, Test};
 
 /// The last expansion that a worker finished.
 #[derive(Default)]
-pub struct Expansion {
+pub(crate) struct Expansion {
     pub from: Vec<Value>,
     pub is_whole: bool,
     /// The action of each successor, and their states end to end.
@@ -22,7 +22,7 @@ pub struct Expansion {
 }
 
 /// For each of Next's actions, the fairness conditions that it is part of.
-pub fn conditions_by_action<T>(atoms: &Atoms<T>, actions: usize) -> Vec<Vec<usize>> {
+pub(crate) fn conditions_by_action<T>(atoms: &Atoms<T>, actions: usize) -> Vec<Vec<usize>> {
     let mut conditions = vec![Vec::new(); actions];
     for (index, fairness) in atoms.fairness.iter().enumerate() {
         for &action in fairness.among_next.iter().flat_map(|among| &among.actions) {

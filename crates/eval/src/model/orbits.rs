@@ -22,7 +22,7 @@ pub const SYMMETRY_FAILS: &str = "symmetry-fails";
 
 /// What is being asked about some states.
 #[derive(Clone, Copy)]
-pub enum Question {
+pub(crate) enum Question {
     Successors,
     Invariants,
     InitialProperties,

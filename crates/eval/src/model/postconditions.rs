@@ -16,7 +16,7 @@ use crate::meanings::lookup;
 use crate::natives::{reflection, registers, text_of};
 use crate::{Error, Notice};
 
-pub struct Postcondition<T> {
+pub(crate) struct Postcondition<T> {
     pub name: String,
     pub expr: ExprId,
     /// Missing for a `_POSSIBLE` predicate, which needs a witness.

@@ -22,7 +22,7 @@ use crate::machine::Suspicion;
 use crate::{Error, Warning};
 
 /// The nodes that stand on their own. The fields that a [`Model`](super::Model) has too are described there.
-pub struct Roots<'s> {
+pub(crate) struct Roots<'s> {
     pub initial: Option<NodeId>,
     /// Each with the values that it needs in the root's frame.
     pub actions: Vec<(NodeId, &'s [(u32, Value)])>,
@@ -38,13 +38,13 @@ pub struct Roots<'s> {
     pub alias: Option<Alias<NodeId>>,
 }
 
-pub struct Constraints {
+pub(crate) struct Constraints {
     pub on_states: Vec<NodeId>,
     pub on_steps: Vec<NodeId>,
 }
 
 /// What was learnt on the way, and needs no compiling.
-pub struct Particulars<'s> {
+pub(crate) struct Particulars<'s> {
     pub initial_label: Option<ActionLabel>,
     pub labels: Vec<ActionLabel>,
     pub check_names: Vec<CheckName>,

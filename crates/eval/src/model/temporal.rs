@@ -13,26 +13,26 @@ use crate::ir::NodeId;
 use crate::lower::{Binding, Mode, Term};
 
 /// A predicate on states or on steps, with the number by which a formula names it.
-pub struct Atom<T> {
+pub(crate) struct Atom<T> {
     pub number: u32,
     pub code: T,
 }
 
 /// `WF_v(A)` and `SF_v(A)` speak of `ENABLED <<A>>_v` and of `<<A>>_v`, which are worked out together.
-pub struct Fairness<T> {
+pub(crate) struct Fairness<T> {
     pub enabled: Atom<T>,
     pub taken: Atom<T>,
     /// If A is made of Next's own actions and v of variables, then both can be read off a state's successors.
     pub among_next: Option<AmongNext>,
 }
 
-pub struct AmongNext {
+pub(crate) struct AmongNext {
     pub actions: Vec<u32>,
     /// The positions of v's variables.
     pub variables: Vec<usize>,
 }
 
-pub struct Atoms<T> {
+pub(crate) struct Atoms<T> {
     pub states: Vec<Atom<T>>,
     pub steps: Vec<Atom<T>>,
     pub fairness: Vec<Fairness<T>>,
@@ -76,7 +76,7 @@ impl<T> Atoms<T> {
     }
 }
 
-pub struct Translator<'a, 's> {
+pub(crate) struct Translator<'a, 's> {
     builder: &'a mut Builder<'s>,
     next: FxHashMap<TermKey, u32>,
     pub atoms: Atoms<NodeId>,

@@ -1,12 +1,12 @@
 //! Bags: functions from elements to their positive counts.
 
 use itertools::Itertools;
-use primed_value::{Error, Items, MAX_LEN, Result, Value, symbolic};
+use primed_value::{Items, MAX_LEN, Result, Value, symbolic};
 
-use super::{Native, integer, native};
+use super::{Native, integer, native, too_large};
 use crate::machine::Machine;
 
-pub static BAGS: [Native; 12] = [
+pub(crate) static BAGS: [Native; 12] = [
     native!("EmptyBag", |m| m.heap.tuple(&[])),
     native!("IsABag", |m, bag| {
         if !m.heap.kind(bag).is_some_and(primed_value::Kind::is_function) {
@@ -65,7 +65,7 @@ pub static BAGS: [Native; 12] = [
     .cost(100),
 ];
 
-pub static SHORTCUTS: [Native; 1] = [native!("SubBag", |m, bag| sub_bags(m, bag)).cost(1000)];
+pub(crate) static SHORTCUTS: [Native; 1] = [native!("SubBag", |m, bag| sub_bags(m, bag)).cost(1000)];
 
 /// Fails at once if there are too many, since a definition is evaluated whether it is used or not.
 fn sub_bags(machine: &mut Machine<'_>, bag: Value) -> Result<Value> {
@@ -73,7 +73,7 @@ fn sub_bags(machine: &mut Machine<'_>, bag: Value) -> Result<Value> {
     let entries = entries(machine, bag)?;
     let choices = || entries.iter().map(|entry| 0..entry.1.max(0) as usize + 1);
     if choices().fold(1, |count, choice| choice.len().saturating_mul(count)) > MAX_LEN {
-        return Err(Error::new("too-large", format!("there are more than {MAX_LEN} sub-bags")));
+        return Err(too_large("sub-bags"));
     }
     let mut bags = Items::new();
     for counts in choices().multi_cartesian_product() {

@@ -20,7 +20,7 @@ const REFERENCE: u8 = 26;
 /// Not TLC's, which writes a number that means nothing to another run.
 const NAMED_MODEL_VALUE: u8 = 127;
 
-pub fn encode(machine: &mut Machine<'_>, value: Value, is_compressed: bool) -> Result<Vec<u8>> {
+pub(crate) fn encode(machine: &mut Machine<'_>, value: Value, is_compressed: bool) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     write(machine, value, &mut bytes)?;
     if !is_compressed {
@@ -58,7 +58,7 @@ fn write(machine: &mut Machine<'_>, value: Value, out: &mut Vec<u8>) -> Result<(
     parts.into_iter().try_for_each(|part| with_stack(|| write(machine, part, out)))
 }
 
-pub fn decode(heap: &mut Heap<'_>, bytes: &[u8], is_compressed: bool) -> std::result::Result<Value, String> {
+pub(crate) fn decode(heap: &mut Heap<'_>, bytes: &[u8], is_compressed: bool) -> std::result::Result<Value, String> {
     let mut plain = Vec::new();
     if is_compressed {
         GzDecoder::new(bytes).read_to_end(&mut plain).map_err(|error| error.to_string())?;

@@ -8,7 +8,7 @@ use super::{Native, Purity, integer, native, sequence};
 use crate::WriteMode;
 use crate::machine::Machine;
 
-pub static CSV: [Native; 4] = [
+pub(crate) static CSV: [Native; 4] = [
     native!("CSVWrite", |m, template, values, file| {
         let values = sequence(m, values)?.items;
         let line = fill(&m.heap.expect_string(template)?, &texts(m, values)?)? + "\n";

@@ -15,10 +15,10 @@ use crate::machine::Machine;
 use crate::{World, WorldError, WriteMode};
 
 /// The code of an error that asks for a permission.
-pub const NOT_ALLOWED: &str = "not-allowed";
+pub(crate) const NOT_ALLOWED: &str = "not-allowed";
 
 #[derive(Default)]
-pub struct Effects {
+pub(crate) struct Effects {
     pub position: Position,
     pub initial_states: u64,
     /// The spec asked for the search to end.
@@ -35,7 +35,7 @@ pub struct Effects {
 
 /// Each list is packed.
 #[derive(serde::Serialize, serde::Deserialize)]
-pub struct SavedEffects {
+pub(crate) struct SavedEffects {
     initial_states: u64,
     registers: Vec<u32>,
     kept: Vec<u32>,
@@ -72,7 +72,7 @@ impl Effects {
 
 /// Where one thread stands.
 #[derive(Clone, Default)]
-pub struct Situation {
+pub(crate) struct Situation {
     /// Of the current state, from 1; 0 while there is none.
     pub level: u32,
     /// Tells apart the random streams of one run.

@@ -10,14 +10,14 @@ use crate::machine::Machine;
 
 /// States are records here, and paths are sequences of them.
 #[derive(Default)]
-pub struct History {
+pub(crate) struct History {
     /// How each admitted state was first reached. A simulation has no use for it.
     pub(super) paths: FxHashMap<Value, Value>,
     /// To the state that was last expanded.
     expanded: Option<Value>,
 }
 
-pub fn record(machine: &mut Machine<'_>, state: &[Value]) -> Result<Value> {
+pub(crate) fn record(machine: &mut Machine<'_>, state: &[Value]) -> Result<Value> {
     with_landmarks(machine, |machine, landmarks| {
         machine.heap.function_of_pairs(&mut landmarks.variables.iter().copied().zip(state.iter().copied()).collect())
     })
@@ -63,14 +63,14 @@ fn path_to_current(machine: &mut Machine<'_>, level: usize) -> Result<Value> {
 }
 
 /// Notes that the current state is being expanded.
-pub fn depart(machine: &mut Machine<'_>) -> Result<()> {
+pub(crate) fn depart(machine: &mut Machine<'_>) -> Result<()> {
     let path = trace(machine, false)?;
     machine.effects().history.expanded = Some(path);
     Ok(())
 }
 
 /// Notes that the next state was admitted.
-pub fn arrive(machine: &mut Machine<'_>) -> Result<()> {
+pub(crate) fn arrive(machine: &mut Machine<'_>) -> Result<()> {
     if machine.world().settings().walks.is_none() {
         let (state, path) = (record_of(machine, Bank::NEXT)?, trace(machine, true)?);
         machine.effects().history.paths.entry(state).or_insert(path);

@@ -6,7 +6,7 @@ use super::language::described;
 use super::{Native, integer, native, overflow};
 use crate::machine::Machine;
 
-pub static NATURALS: [Native; 12] = [
+pub(crate) static NATURALS: [Native; 12] = [
     native!("Nat", |m| described(m, Kind::Nat, &[])),
     native!("+", |m, a, b| arithmetic(m, a, b, |a, b| Ok(a + b))).cost(1),
     native!("-", |m, a, b| arithmetic(m, a, b, |a, b| Ok(a - b))).cost(1),
@@ -21,12 +21,12 @@ pub static NATURALS: [Native; 12] = [
     native!("..", |m, low, high| m.heap.interval(low, high)).cost(2),
 ];
 
-pub static INTEGERS: [Native; 2] = [
+pub(crate) static INTEGERS: [Native; 2] = [
     native!("Int", |m| described(m, Kind::Int, &[])),
     native!("-.", |m, a| arithmetic(m, Value::count(0), a, |a, b| Ok(a - b))).cost(1),
 ];
 
-pub static FINITE_SETS: [Native; 2] = [
+pub(crate) static FINITE_SETS: [Native; 2] = [
     native!("IsFiniteSet", |m, set| symbolic::is_finite(m, set).map(Value::bool)).predicate(),
     native!("Cardinality", |m, set| match m.heap.plain_elements(set) {
         Some(elements) => Ok(Value::count(elements.len())),

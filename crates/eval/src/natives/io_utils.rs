@@ -12,7 +12,7 @@ const fn command(native: Native) -> Native {
     native.purity(Purity::Effects).level(Level::State)
 }
 
-pub static IO_UTILS: [Native; 10] = [
+pub(crate) static IO_UTILS: [Native; 10] = [
     native!("IOSerialize", |m, value, file, is_compressed| {
         let bytes = binary::encode(m, value, m.heap.expect_bool(is_compressed)?)?;
         m.write_file(file, &bytes, WriteMode::REPLACE)

@@ -6,18 +6,19 @@ use primed_value::{Heap, Items, Result, Store, Value, View, symbolic, with_stack
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 use super::effects::without_bom;
-use super::{Native, Purity, native, sequence};
+use super::{Exposure, Native, Purity, native, sequence};
 use crate::WriteMode;
 use crate::machine::Machine;
 
 const NEW_FILE: WriteMode = WriteMode { create_folders: true, ..WriteMode::REPLACE };
 
-pub static JSON: [Native; 7] = [
+pub(crate) static JSON: [Native; 7] = [
     native!("ToJson", |m, value| text(m, value).and_then(|text| m.string(&text)))
+        .exposure(Exposure::All)
         .purity(Purity::BuildsString)
         .cost(400),
-    native!("ToJsonArray", |m, value| array(m, value)).purity(Purity::BuildsString).cost(400),
-    native!("ToJsonObject", |m, value| object(m, value)).purity(Purity::BuildsString).cost(400),
+    native!("ToJsonArray", |m, value| array(m, value)).exposure(Exposure::All).purity(Purity::BuildsString).cost(400),
+    native!("ToJsonObject", |m, value| object(m, value)).exposure(Exposure::All).purity(Purity::BuildsString).cost(400),
     native!("JsonSerialize", |m, file, value| {
         let function = symbolic::function_node(m, value)?;
         if !function.is(primed_value::Kind::Tuple) {
@@ -37,8 +38,8 @@ pub static JSON: [Native; 7] = [
     native!("ndJsonDeserialize", |m, file| m.parse_file(file, "lines of JSON", parse_lines)).purity(Purity::Situated),
 ];
 
-pub static FUNCTION_TO_JSON: Native =
-    native!("ToJsonObject", |m, value| array(m, value)).purity(Purity::BuildsString).cost(400);
+pub(crate) static FUNCTION_TO_JSON: Native =
+    native!("ToJsonObject", |m, value| array(m, value)).exposure(Exposure::All).purity(Purity::BuildsString).cost(400);
 
 fn array(machine: &mut Machine<'_>, value: Value) -> Result<Value> {
     if !machine.heap.kind(value).is_some_and(|kind| kind.is_set() || kind.is_function()) {

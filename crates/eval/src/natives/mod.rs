@@ -1,34 +1,38 @@
 //! Operators that are written in Rust: those of the language, and those of library modules.
 //!
 //! An override replaces the definition of that name in any module of that name; a shortcut only in the built-in one.
+//!
+//! Each is one [`native!`] entry in its module's table. By default it is taken to be pure and blind to the order of
+//! model values, so that it may be folded and memoised, and keeps a symmetry. An operator that is not must say so, by
+//! its [`Purity`] and its [`Exposure`], or checks will go wrong without a sign.
 
 mod bags;
 mod binary;
 mod community;
 mod csv;
 mod effects;
-pub mod history;
+pub(crate) mod history;
 mod integers;
 mod io_utils;
-pub mod json;
-pub mod language;
+pub(crate) mod json;
+pub(crate) mod language;
 mod randomization;
-pub mod reflection;
-pub mod registers;
+pub(crate) mod reflection;
+pub(crate) mod registers;
 mod sequences;
 mod tlc;
-pub mod tlc_ext;
+pub(crate) mod tlc_ext;
 
 use bumpalo::Bump;
 use primed_resolve::Level;
-use primed_value::{Error, Kind, Node, Result, Value, symbolic};
+use primed_value::{Error, Kind, MAX_LEN, Node, Result, Value, symbolic};
 
-pub use self::effects::{Effects, NOT_ALLOWED, SavedEffects, Situation};
-pub use self::tlc::{ASSERTION, text_of};
+pub(crate) use self::effects::{Effects, NOT_ALLOWED, SavedEffects, Situation};
+pub(crate) use self::tlc::{ASSERTION, text_of};
 use crate::ir::Site;
 use crate::machine::{Callback, Code, Machine};
 
-pub fn of_module(module: &primed_resolve::Module) -> impl Iterator<Item = &'static Native> {
+pub(crate) fn of_module(module: &primed_resolve::Module) -> impl Iterator<Item = &'static Native> {
     let shortcuts = if module.is_built_in { shortcuts(&module.name) } else { &[] };
     overrides(&module.name).iter().chain(shortcuts)
 }
@@ -56,7 +60,7 @@ fn overrides(name: &str) -> &'static [Native] {
 
 /// From the least demanding to the most.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Purity {
+pub(crate) enum Purity {
     #[default]
     Pure,
     /// Pure, but never evaluated early on strings: a new string is ranked when it is first built.
@@ -70,13 +74,22 @@ pub enum Purity {
     Effects,
 }
 
+/// What the order or the names of the model values in an operator's arguments can do to its result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Exposure {
+    None,
+    /// Any of them can show.
+    All,
+}
+
 #[derive(Debug)]
-pub struct Native {
+pub(crate) struct Native {
     pub name: &'static str,
     /// Operators count too.
     pub arity: usize,
     pub level: Level,
     pub purity: Purity,
+    pub exposure: Exposure,
     /// Very roughly, in nanoseconds.
     pub cost: u32,
     /// It always gives TRUE or FALSE.
@@ -93,7 +106,7 @@ impl PartialEq for Native {
 }
 
 /// What the code of one application is built from.
-pub struct Parts<'a, 's> {
+pub(crate) struct Parts<'a, 's> {
     pub arena: &'s Bump,
     pub args: &'a [Code<'s>],
     pub operators: &'s [Callback<'s>],
@@ -102,29 +115,8 @@ pub struct Parts<'a, 's> {
 
 impl Native {
     const fn new(name: &'static str, arity: usize, build: for<'a, 's> fn(Parts<'a, 's>) -> Code<'s>) -> Self {
-        let (level, purity) = (Level::Constant, Purity::Pure);
-        Self { name, arity, level, purity, cost: 6, is_predicate: false, is_constructor: false, build }
-    }
-
-    /// Whether the order or the names of the model values in its arguments can show in its result.
-    pub fn shows_order(&self) -> bool {
-        const NAMES: [&str; 14] = [
-            "ToString",
-            "TLCFP",
-            "ToJson",
-            "ToJsonArray",
-            "ToJsonObject",
-            "SetToSeq",
-            "AntiFunction",
-            "CausalOrder",
-            "FoldSet",
-            "FoldFunction",
-            "FoldFunctionOnSet",
-            "FoldBag",
-            "ApaFoldSet",
-            "DotDiGraph",
-        ];
-        NAMES.contains(&self.name)
+        let (level, purity, exposure) = (Level::Constant, Purity::Pure, Exposure::None);
+        Self { name, arity, level, purity, exposure, cost: 6, is_predicate: false, is_constructor: false, build }
     }
 
     const fn cost(self, cost: u32) -> Self {
@@ -143,6 +135,10 @@ impl Native {
         Self { purity, ..self }
     }
 
+    const fn exposure(self, exposure: Exposure) -> Self {
+        Self { exposure, ..self }
+    }
+
     const fn level(self, level: Level) -> Self {
         Self { level, ..self }
     }
@@ -156,7 +152,7 @@ macro_rules! native {
     ($name:literal, |$machine:ident, ..$all:ident| $body:expr) => {
         $crate::natives::Native::new($name, 0, |$crate::natives::Parts { arena, args, site, .. }| {
             // With a fixed number of arguments, loops are unrolled.
-macro_rules! fixed {
+            macro_rules! fixed {
                 ($count:literal) => {
                     if let Ok(args) = <[_; $count]>::try_from(args) {
                         return $crate::machine::Code::new(arena, move |$machine| {
@@ -242,7 +238,16 @@ fn integer(machine: &mut Machine<'_>, number: impl TryInto<i32>) -> Result<Value
     Ok(machine.heap.int(number.try_into().map_err(|_| overflow())?))
 }
 
+fn natural(machine: &Machine<'_>, value: Value) -> Result<u32> {
+    u32::try_from(machine.heap.expect_int(value)?).map_err(|_| machine.heap.wrong_kind("a natural number", value))
+}
+
 #[cold]
 fn overflow() -> Error {
     Error::new("overflow", format!("the result is outside {}..{}, the range of integers", i32::MIN, i32::MAX))
+}
+
+#[cold]
+fn too_large(what: &str) -> Error {
+    Error::new("too-large", format!("there are more than {MAX_LEN} {what}"))
 }

@@ -4,21 +4,17 @@ use indexmap::IndexSet;
 use primed_value::{Error, Items, Kind, Result, Value, symbolic};
 use rustc_hash::FxBuildHasher;
 
-use super::{Native, Purity, native};
+use super::{Native, Purity, native, natural};
 use crate::machine::Machine;
 
 /// A set this many times larger than its sample is drawn from until the sample is full, rather than shuffled.
 const SPARSE: u64 = 4;
 const LARGEST_SAMPLE: u64 = 1 << 24;
 
-pub static RANDOMIZATION: [Native; 2] = [
+pub(crate) static RANDOMIZATION: [Native; 2] = [
     native!("RandomSubset", |m, size, set| random_subset(m, size, set)).purity(Purity::Chance),
     native!("RandomSetOfSubsets", |m, draws, mean, set| random_subsets(m, draws, mean, set)).purity(Purity::Chance),
 ];
-
-fn natural(machine: &Machine<'_>, value: Value) -> Result<u64> {
-    machine.heap.expect_int(value)?.try_into().map_err(|_| machine.heap.wrong_kind("a natural number", value))
-}
 
 fn affordable(size: u64) -> Result<usize> {
     let too_large = || Error::new("too-large", format!("a sample of {size} elements is too large"));
@@ -26,7 +22,7 @@ fn affordable(size: u64) -> Result<usize> {
 }
 
 fn random_subset(machine: &mut Machine<'_>, size: Value, set: Value) -> Result<Value> {
-    let (size, total) = (natural(machine, size)?, symbolic::cardinality(machine, set)?);
+    let (size, total) = (u64::from(natural(machine, size)?), symbolic::cardinality(machine, set)?);
     let wanted = affordable(size.min(total))?;
     if total <= SPARSE * size {
         let mut elements = symbolic::elements(machine, set)?.to_vec();
@@ -42,17 +38,17 @@ fn random_subset(machine: &mut Machine<'_>, size: Value, set: Value) -> Result<V
 
 fn random_subsets(machine: &mut Machine<'_>, draws: Value, mean: Value, set: Value) -> Result<Value> {
     let (draws, mean, elements) =
-        (natural(machine, draws)?, natural(machine, mean)?, symbolic::elements(machine, set)?);
+        (u64::from(natural(machine, draws)?), u64::from(natural(machine, mean)?), symbolic::elements(machine, set)?);
     let size = elements.len() as u64;
     if mean > size || size < 32 && draws > 1 << size {
         let message = format!("a set of {size} elements has no {draws} subsets with about {mean} elements each");
         return Err(Error::new("no-witness", message));
     }
-    machine.set_of(0..affordable(draws)?, |machine, _| Ok(toss(machine, elements, (mean, size))))
+    machine.set_of(0..affordable(draws)?, |machine, _| Ok(toss(machine, elements, mean, size)))
 }
 
-/// Keeps each element with this chance.
-fn toss(machine: &mut Machine<'_>, elements: &[Value], (times, out_of): (u64, u64)) -> Value {
+/// Keeps each element so many `times` out of so many.
+fn toss(machine: &mut Machine<'_>, elements: &[Value], times: u64, out_of: u64) -> Value {
     let random = machine.random();
     let kept: Items = elements.iter().copied().filter(|_| random.u64(..out_of) < times).collect();
     machine.heap.sorted_set(&kept)
@@ -73,9 +69,7 @@ pub(super) fn random_element(machine: &mut Machine<'_>, set: Value) -> Result<Va
             draw_each(machine, node.items).map(|values| machine.heap.function(node.extra(), &values))
         }
         Some((Kind::Product, node)) => draw_each(machine, node.items).and_then(|items| machine.heap.tuple(&items)),
-        Some((Kind::Powerset, node)) => {
-            symbolic::elements(machine, node.items[0]).map(|all| toss(machine, all, (1, 2)))
-        }
+        Some((Kind::Powerset, node)) => symbolic::elements(machine, node.items[0]).map(|all| toss(machine, all, 1, 2)),
         Some((Kind::Interval, node)) => {
             let range = machine.heap.expect_int(node.items[0])?..=machine.heap.expect_int(node.items[1])?;
             let number = machine.random().i32(range);

@@ -7,7 +7,7 @@ use primed_value::{Error, Result, Value};
 use crate::machine::Machine;
 
 #[derive(Clone, Default)]
-pub struct Landmark {
+pub(crate) struct Landmark {
     pub name: Option<String>,
     pub span: Option<Span>,
     pub arguments: Vec<(String, Value)>,
@@ -15,7 +15,7 @@ pub struct Landmark {
 
 /// Made only for a spec that may ask.
 #[derive(Default)]
-pub struct Landmarks {
+pub(crate) struct Landmarks {
     pub variables: Vec<Value>,
     pub actions: Vec<Landmark>,
     /// The other fields of `TLCGet("spec")`.
@@ -42,7 +42,7 @@ impl Landmark {
     }
 }
 
-pub fn with_landmarks<T>(
+pub(crate) fn with_landmarks<T>(
     machine: &mut Machine<'_>,
     work: impl FnOnce(&mut Machine<'_>, &Landmarks) -> Result<T>,
 ) -> Result<T> {
@@ -61,7 +61,7 @@ pub(super) fn spec(machine: &mut Machine<'_>) -> Result<Value> {
 }
 
 /// `None` is the initial predicate.
-pub fn action(machine: &mut Machine<'_>, action: Option<ActionId>) -> Result<Value> {
+pub(crate) fn action(machine: &mut Machine<'_>, action: Option<ActionId>) -> Result<Value> {
     with_landmarks(machine, |machine, landmarks| {
         let initial = || landmarks.groups.iter().find(|group| group.0 == "inits")?.1.first();
         let found = action.and_then(|action| landmarks.actions.get(action.0 as usize)).or_else(initial);

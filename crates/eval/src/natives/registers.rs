@@ -19,10 +19,11 @@ static GET_SETTING: Native = native!("TLCGet", |m, ..all| get(m, all)).purity(Pu
 static GET_LEVEL: Native = native!("TLCGet", |m, ..all| Ok(level(m, all))).purity(Purity::Situated);
 
 /// Counts a witness, and is always TRUE.
-pub static WITNESS: Native = native!("_POSSIBLE", |m, name, holds| witness(m, name, holds)).purity(Purity::Effects);
+pub(crate) static WITNESS: Native =
+    native!("_POSSIBLE", |m, name, holds| witness(m, name, holds)).purity(Purity::Effects);
 
 /// The least demanding form of `TLCGet` that serves this key.
-pub fn getter(key: Option<&str>) -> &'static Native {
+pub(crate) fn getter(key: Option<&str>) -> &'static Native {
     match key {
         Some("level") => &GET_LEVEL,
         Some("action") => &GET_SITUATION,
@@ -80,9 +81,8 @@ pub(super) fn set(machine: &mut Machine<'_>, key: Value, value: Value) -> Result
             return Ok(Value::TRUE);
         }
         _ => {
-            return Err(machine
-                .heap
-                .wrong_kind(r#"a register: a natural number, or a name that starts with "s:""#, key));
+            let expected = r#"a register: a natural number, or a name that starts with "s:""#;
+            return Err(machine.heap.wrong_kind(expected, key));
         }
     };
     machine.effects().registers.insert(key, value);
@@ -91,15 +91,13 @@ pub(super) fn set(machine: &mut Machine<'_>, key: Value, value: Value) -> Result
 
 fn counts(machine: &Machine<'_>) -> [(&'static str, u64); 5] {
     let position = machine.effects().position;
+    // A simulation's diameter is its number of behaviours.
+    let diameter = if machine.world().settings().walks.is_some() { position.behaviour } else { position.depth.into() };
     [
         ("queue", position.queued),
         ("distinct", position.distinct),
         ("generated", position.generated),
-        // A simulation's diameter is its number of behaviours.
-        (
-            "diameter",
-            if machine.world().settings().walks.is_some() { position.behaviour } else { position.depth.into() },
-        ),
+        ("diameter", diameter),
         ("duration", machine.world().elapsed_seconds()),
     ]
 }
@@ -161,7 +159,7 @@ fn all(machine: &mut Machine<'_>, is_wanted: impl Fn(Option<&str>) -> bool) -> R
 }
 
 /// Maps the name of each `_POSSIBLE` predicate that was evaluated to how often it held.
-pub fn witnesses(machine: &mut Machine<'_>) -> Result<Value> {
+pub(crate) fn witnesses(machine: &mut Machine<'_>) -> Result<Value> {
     let key = machine.string(WITNESSES)?;
     let counts = machine.effects().registers.get(&key).copied();
     counts.map_or_else(|| machine.heap.tuple(&[]), Ok)

@@ -6,7 +6,7 @@ use super::language::described;
 use super::{Native, Purity, native, sequence};
 use crate::machine::Machine;
 
-pub static SEQUENCES: [Native; 8] = [
+pub(crate) static SEQUENCES: [Native; 8] = [
     native!("Seq", |m, set| described(m, Kind::Seq, &[set])).constructor(),
     native!("Len", |m, s| Ok(Value::count(if s.is_string() {
         units(m, s).len()

@@ -5,14 +5,14 @@ use primed_value::{Error, Items, Kind, Result, Value, symbolic, with_stack};
 
 use super::language::described;
 use super::randomization::random_element;
-use super::{Native, Purity, integer, native, registers, sequence};
+use super::{Exposure, Native, Purity, integer, native, registers, sequence};
 use crate::machine::{Callback, Machine};
 use crate::notice::Notice;
 
 /// The code of a failed `Assert`, whose message is the text of its second argument.
-pub const ASSERTION: &str = "assertion";
+pub(crate) const ASSERTION: &str = "assertion";
 
-pub static TLC: [Native; 14] = [
+pub(crate) static TLC: [Native; 14] = [
     native!("Print", |m, text, result| print(m, &[text, result]).map(|()| result)).purity(Purity::Effects),
     native!("PrintT", |m, text| print(m, &[text]).map(|()| Value::TRUE)).purity(Purity::Effects),
     native!("Assert", |m, holds, text| if holds == Value::TRUE {
@@ -22,6 +22,7 @@ pub static TLC: [Native; 14] = [
     })
     .cost(1),
     native!("ToString", |m, value| m.heap.store().string(&checked_text(m, value)?))
+        .exposure(Exposure::All)
         .purity(Purity::BuildsString)
         .cost(200),
     native!("JavaTime", |m| integer(m, m.world().unix_seconds() & 0x7fff_ffff)).purity(Purity::Effects),
@@ -52,7 +53,7 @@ pub static TLC: [Native; 14] = [
 ];
 
 /// A value as TLC prints it, which lists symbolic sets unless they are large.
-pub fn text_of(machine: &mut Machine<'_>, value: Value) -> String {
+pub(crate) fn text_of(machine: &mut Machine<'_>, value: Value) -> String {
     let listed = as_printed(machine, value);
     machine.heap.show(listed)
 }
@@ -100,7 +101,7 @@ fn permutations(machine: &mut Machine<'_>, set: Value) -> Result<Value> {
 
 /// Inserts each item behind the last one that it does not precede. An operator need not be a total order, so which
 /// algorithm sorts is part of the result.
-pub(super) fn sort<'s>(machine: &mut Machine<'s>, items: &mut [Value], precedes: &Callback<'s>) -> Result<()> {
+fn sort<'s>(machine: &mut Machine<'s>, items: &mut [Value], precedes: &Callback<'s>) -> Result<()> {
     for sorted in 1..items.len() {
         let mut place = sorted;
         while place > 0 && precedes.holds(machine, &[items[sorted], items[place - 1]])? {

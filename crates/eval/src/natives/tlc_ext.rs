@@ -3,10 +3,10 @@
 use primed_resolve::Level;
 use primed_value::{Error, Result, Value, symbolic};
 
-use super::{Native, Parts, Purity, history, native, sequence};
+use super::{Exposure, Native, Parts, Purity, history, native, sequence};
 use crate::machine::{Code, Fault, Machine};
 
-pub static TLC_EXT: [Native; 11] = [
+pub(crate) static TLC_EXT: [Native; 11] = [
     Native::new("AssertError", 2, assert_error).predicate(),
     native!("TLCGetOrDefault", |m, key, default| Ok(m.effects().registers.get(&key).copied().unwrap_or(default)))
         .purity(Purity::Effects),
@@ -22,7 +22,8 @@ pub static TLC_EXT: [Native; 11] = [
     native!("TLCFP", |m, value| {
         let value = symbolic::settle(m, value)?;
         Ok(m.heap.int(m.heap.hash(value) as i32))
-    }),
+    })
+    .exposure(Exposure::All),
     native!("TLCEvalDefinition", |m, name| {
         let name = m.heap.expect_string(name)?;
         Err(Error::new("unknown-name", format!("`{name}` is not a definition without parameters, named by a constant")))
@@ -30,10 +31,10 @@ pub static TLC_EXT: [Native; 11] = [
     .level(Level::State),
 ];
 
-pub static NEXT_TRACE: Native = native!("Trace", |m| history::trace(m, true)).purity(Purity::Effects);
+pub(crate) static NEXT_TRACE: Native = native!("Trace", |m| history::trace(m, true)).purity(Purity::Effects);
 
 /// Of an expression, a number for its place, and a key: evaluates the expression once for each key.
-pub static ONCE: Native = Native::new("TLCEval", 3, once).cost(40);
+pub(crate) static ONCE: Native = Native::new("TLCEval", 3, once).cost(40);
 
 /// Holds whatever the message, since the wording of errors is not TLC's.
 fn assert_error<'s>(parts: Parts<'_, 's>) -> Code<'s> {

@@ -7,9 +7,9 @@ use primed_value::{Items, Result, Value, symbolic, with_stack};
 use super::graphs::{Edges, Graph};
 use super::{field, int_field};
 use crate::machine::{Callback, Machine};
-use crate::natives::{Native, Purity, native, sequence, text_of};
+use crate::natives::{Exposure, Native, Purity, native, sequence, text_of};
 
-pub static SVG: [Native; 4] = [
+pub(crate) static SVG: [Native; 4] = [
     native!("SVGElemToString", |m, element| markup(m, element).and_then(|text| m.heap.store().string(&text)))
         .purity(Purity::BuildsString)
         .cost(2000),
@@ -32,9 +32,10 @@ pub static SVG: [Native; 4] = [
     native!("NodesOfDirectedMultiGraph", |m, nodes, edges, options| layout(m, nodes, edges, options)).cost(2000),
 ];
 
-pub static GRAPH_VIZ: [Native; 1] = [native!("DotDiGraph", |m, graph; node_label, edge_label| {
+pub(crate) static GRAPH_VIZ: [Native; 1] = [native!("DotDiGraph", |m, graph; node_label, edge_label| {
     dot(m, graph, node_label, edge_label).and_then(|text| m.heap.store().string(&text))
 })
+.exposure(Exposure::All)
 .purity(Purity::BuildsString)
 .cost(2000)];
 

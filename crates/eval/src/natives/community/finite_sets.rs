@@ -6,12 +6,13 @@ use primed_value::{Error, Items, Kind, MAX_LEN, Result, Value, symbolic};
 use super::numbers::binomial;
 use super::{add, fold_set, too_large};
 use crate::machine::Machine;
-use crate::natives::{Native, integer, native};
+use crate::natives::{Exposure, Native, integer, native};
 
-pub static OVERRIDES: [Native; 3] = [
+pub(crate) static OVERRIDES: [Native; 3] = [
     native!("FoldSet", |m, base, set; op| fold_set(m, set, base, |m, total, element| {
         Ok(op.call(m, &[element, total])?)
-    })),
+    }))
+    .exposure(Exposure::All),
     native!("Quantify", |m, set; test| {
         let (mut cursor, mut count) = (symbolic::sorted(m, set)?, 0_u64);
         while let Some(element) = cursor.next(&mut m.heap) {
@@ -22,7 +23,7 @@ pub static OVERRIDES: [Native; 3] = [
     native!("kSubset", |m, size, set| subsets_of_size(m, size, set)).cost(300),
 ];
 
-pub static SHORTCUTS: [Native; 4] = [
+pub(crate) static SHORTCUTS: [Native; 4] = [
     native!("Min", |m, set| bounds(m, set, "Min").map(|(least, _)| least)).cost(3),
     native!("Max", |m, set| bounds(m, set, "Max").map(|(_, greatest)| greatest)).cost(3),
     native!("SumSet", |m, set| fold_set(m, set, Value::count(0), add)).cost(10),

@@ -4,12 +4,12 @@ use primed_value::{Error, Items, Kind, Result, Value, symbolic};
 
 use super::{add, fold_set, range};
 use crate::machine::{Callback, Machine};
-use crate::natives::{Native, native};
+use crate::natives::{Exposure, Native, native};
 
-pub static OVERRIDES: [Native; 4] = [
+pub(crate) static OVERRIDES: [Native; 4] = [
     native!("IsInjective", |m, f| is_injective(m, f).map(Value::bool)).predicate().cost(20),
-    native!("AntiFunction", |m, f| inverse(m, f)).cost(80),
-    native!("FoldFunction", |m, base, f; op| fold_values(m, op, base, f)),
+    native!("AntiFunction", |m, f| inverse(m, f)).exposure(Exposure::All).cost(80),
+    native!("FoldFunction", |m, base, f; op| fold_values(m, op, base, f)).exposure(Exposure::All),
     native!("FoldFunctionOnSet", |m, base, f, keys; op| {
         if !m.heap.kind(f).is_some_and(Kind::is_function) {
             return Err(m.heap.wrong_kind("a function", f));
@@ -19,10 +19,11 @@ pub static OVERRIDES: [Native; 4] = [
             Ok(op.call(m, &[value, total])?)
         })
     })
+    .exposure(Exposure::All)
     .cost(12),
 ];
 
-pub static SHORTCUTS: [Native; 3] = [
+pub(crate) static SHORTCUTS: [Native; 3] = [
     native!("Range", |m, f| range(m, f)).cost(35),
     native!("SumFunction", |m, f| {
         symbolic::function_node(m, f)?.items.iter().try_fold(Value::count(0), |total, &term| add(m, total, term))
@@ -35,7 +36,7 @@ pub static SHORTCUTS: [Native; 3] = [
     .cost(20),
 ];
 
-pub static BAGS: [Native; 1] = [native!("FoldBag", |m, base, bag; op| {
+pub(crate) static BAGS: [Native; 1] = [native!("FoldBag", |m, base, bag; op| {
     let (bag, mut total) = (symbolic::function_node(m, bag)?, base);
     for (index, &copies) in bag.items.iter().enumerate() {
         let count = m.heap.as_int(copies).filter(|&count| count > 0);
@@ -46,6 +47,7 @@ pub static BAGS: [Native; 1] = [native!("FoldBag", |m, base, bag; op| {
     }
     Ok(total)
 })
+.exposure(Exposure::All)
 .cost(15)];
 
 #[inline]

@@ -8,7 +8,7 @@ use super::{field, too_large};
 use crate::machine::Machine;
 use crate::natives::{Native, native};
 
-pub static DIRECTED: [Native; 3] = [
+pub(crate) static DIRECTED: [Native; 3] = [
     native!("SimplePath", |m, graph| Graph::of_record(m, graph, Edges::Pairs)?.simple_paths(m)).cost(1000),
     native!("AreConnectedIn", |m, from, to, graph| Graph::of_record(m, graph, Edges::Pairs)?.connects(m, from, to))
         .predicate()
@@ -22,7 +22,7 @@ pub static DIRECTED: [Native; 3] = [
     .cost(400),
 ];
 
-pub static UNDIRECTED: [Native; 3] = [
+pub(crate) static UNDIRECTED: [Native; 3] = [
     native!("SimplePath", |m, graph| Graph::of_record(m, graph, Edges::Sets)?.simple_paths(m)).cost(1000),
     native!("AreConnectedIn", |m, from, to, graph| Graph::of_record(m, graph, Edges::Sets)?.connects(m, from, to))
         .predicate()
@@ -30,7 +30,7 @@ pub static UNDIRECTED: [Native; 3] = [
     native!("ConnectedComponents", |m, graph| Graph::of_record(m, graph, Edges::Sets)?.components(m)).cost(400),
 ];
 
-pub static RELATION_SHORTCUTS: [Native; 1] =
+pub(crate) static RELATION_SHORTCUTS: [Native; 1] =
     [native!("TransitiveClosure", |m, relation, set| transitive_closure(m, relation, set)).cost(1000)];
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -17,10 +17,10 @@ mod vector_clocks;
 
 use primed_value::{Items, Result, Value, symbolic};
 
-use super::{Native, integer};
+use super::{Native, integer, too_large};
 use crate::machine::Machine;
 
-pub fn overrides(module: &str) -> &'static [Native] {
+pub(crate) fn overrides(module: &str) -> &'static [Native] {
     match module {
         "Functions" => &functions::OVERRIDES,
         "FiniteSetsExt" => &finite_sets::OVERRIDES,
@@ -39,7 +39,7 @@ pub fn overrides(module: &str) -> &'static [Native] {
     }
 }
 
-pub fn shortcuts(module: &str) -> &'static [Native] {
+pub(crate) fn shortcuts(module: &str) -> &'static [Native] {
     match module {
         "Functions" => &functions::SHORTCUTS,
         "FiniteSetsExt" => &finite_sets::SHORTCUTS,
@@ -90,9 +90,4 @@ fn field(machine: &mut Machine<'_>, record: Value, name: &str) -> Result<Value> 
 
 fn int_field(machine: &mut Machine<'_>, record: Value, name: &str) -> Result<i32> {
     field(machine, record, name).and_then(|value| machine.heap.expect_int(value))
-}
-
-#[cold]
-fn too_large(what: &str) -> primed_value::Error {
-    primed_value::Error::new("too-large", format!("there are more than {} {what}", primed_value::MAX_LEN))
 }

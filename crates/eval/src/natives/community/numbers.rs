@@ -3,9 +3,9 @@
 use primed_value::{Error, Kind, Result, Value};
 
 use crate::machine::Machine;
-use crate::natives::{Native, integer, native, overflow};
+use crate::natives::{Native, integer, native, natural, overflow};
 
-pub static BITWISE: [Native; 5] = [
+pub(crate) static BITWISE: [Native; 5] = [
     native!("And", |m, a, b, _place, _rest| on_bits(m, a, b, |a, b| a & b)).cost(2),
     native!("Or", |m, a, b, _place, _rest| on_bits(m, a, b, |a, b| a | b)).cost(2),
     native!("Xor", |m, a, b, _place, _rest| on_bits(m, a, b, |a, b| a ^ b)).cost(2),
@@ -16,22 +16,18 @@ pub static BITWISE: [Native; 5] = [
         .cost(2),
 ];
 
-pub static COMBINATORICS: [Native; 1] = [native!("choose", |m, n, k| {
+pub(crate) static COMBINATORICS: [Native; 1] = [native!("choose", |m, n, k| {
     let count = binomial(natural(m, n)?, natural(m, k)?).ok_or_else(overflow)?;
     integer(m, count)
 })
 .cost(20)];
 
-pub static DYADIC_RATIONALS: [Native; 1] = [native!("Reduce", |m, fraction| lowest_terms(m, fraction)).cost(25)];
+pub(crate) static DYADIC_RATIONALS: [Native; 1] = [native!("Reduce", |m, fraction| lowest_terms(m, fraction)).cost(25)];
 
 #[inline(always)]
 fn on_bits(machine: &mut Machine<'_>, a: Value, b: Value, operate: impl Fn(i32, i32) -> i32) -> Result<Value> {
     let result = operate(machine.heap.expect_int(a)?, machine.heap.expect_int(b)?);
     Ok(machine.heap.int(result))
-}
-
-fn natural(machine: &Machine<'_>, value: Value) -> Result<u32> {
-    u32::try_from(machine.heap.expect_int(value)?).map_err(|_| machine.heap.wrong_kind("a natural number", value))
 }
 
 /// The number of ways to choose `k` of `n`, if it fits.

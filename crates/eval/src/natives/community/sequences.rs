@@ -7,10 +7,12 @@ use super::functions::fold_values;
 use super::subsequences::{is_prefix, longest_common_prefix, position, replace};
 use super::{range, set_of_tuples, too_large};
 use crate::machine::{Callback, Machine};
-use crate::natives::{Native, Purity, native, sequence, sequences};
+use crate::natives::{Exposure, Native, Purity, native, sequence, sequences};
 
-pub static OVERRIDES: [Native; 20] = [
-    native!("SetToSeq", |m, set| symbolic::elements(m, set).and_then(|elements| m.heap.tuple(elements))).cost(12),
+pub(crate) static OVERRIDES: [Native; 20] = [
+    native!("SetToSeq", |m, set| symbolic::elements(m, set).and_then(|elements| m.heap.tuple(elements)))
+        .exposure(Exposure::All)
+        .cost(12),
     native!("SetToSeqs", |m, set| {
         let elements = symbolic::elements(m, set)?;
         let count = (1..=elements.len()).try_fold(1, |count, factor| Some(count * factor).filter(|&it| it <= MAX_LEN));
@@ -83,7 +85,7 @@ pub static OVERRIDES: [Native; 20] = [
     .cost(15),
 ];
 
-pub static SHORTCUTS: [Native; 3] = [
+pub(crate) static SHORTCUTS: [Native; 3] = [
     native!("ToSet", |m, s| range(m, s)).cost(35),
     native!("Reverse", |m, s| {
         let reversed: Items = sequence(m, s)?.items.iter().rev().copied().collect();

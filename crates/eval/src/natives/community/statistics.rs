@@ -6,7 +6,7 @@ use statrs::function::gamma::checked_gamma_ur;
 use crate::machine::Machine;
 use crate::natives::{Native, native};
 
-pub static OVERRIDES: [Native; 1] = [native!("ChiSquare", |m, expected, observed, significance| {
+pub(crate) static OVERRIDES: [Native; 1] = [native!("ChiSquare", |m, expected, observed, significance| {
     let (expected, observed) = (counts(m, expected)?, counts(m, observed)?);
     let level = m.heap.expect_string(significance)?.trim().parse().ok().filter(|&level| level > 0.0 && level <= 0.5);
     let level: f64 = level.ok_or_else(|| m.heap.wrong_kind("a level above \"0\", up to \"0.5\"", significance))?;

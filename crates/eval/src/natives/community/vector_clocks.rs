@@ -5,12 +5,13 @@ use primed_value::{Error, Items, Result, Value, symbolic};
 use rustc_hash::FxBuildHasher;
 
 use crate::machine::{Callback, Machine};
-use crate::natives::{Native, native, sequence};
+use crate::natives::{Exposure, Native, native, sequence};
 
-pub static OVERRIDES: [Native; 1] = [native!("CausalOrder", |m, log; clock, node, nodes| {
+pub(crate) static OVERRIDES: [Native; 1] = [native!("CausalOrder", |m, log; clock, node, nodes| {
     let logs = logs_by_node(m, log, [clock, node, nodes])?;
     m.heap.tuple(&interleave(&logs)?)
 })
+.exposure(Exposure::All)
 .cost(2000)];
 
 struct Event {
