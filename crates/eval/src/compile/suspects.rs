@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use primed_value::{Members, Value, symbolic};
+use primed_value::{Members, Node, Value, symbolic};
 
 use super::Compiler;
 use super::binders::Ranges;
@@ -25,10 +25,14 @@ impl<'s> Compiler<'_, 's> {
         if native.exposure == Exposure::None || self.is_commutative_fold(native, lambdas) {
             return code;
         }
-        let span = self.program[node].site.span;
+        let (span, exposure) = (self.program[node].site.span, native.exposure);
         self.code(move |machine| {
             let value = code.run(machine)?;
-            if members.occur_in(&machine.heap, value) {
+            let exposed = match exposure {
+                Exposure::Keys => machine.heap.node(value).map(Node::extra),
+                Exposure::All | Exposure::None => Some(value),
+            };
+            if exposed.is_some_and(|exposed| members.occur_in(&machine.heap, exposed)) {
                 machine.suspicion.raise((span, "depends on the order or the names of the members"));
             }
             Ok(value)

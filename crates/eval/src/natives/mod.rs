@@ -78,6 +78,8 @@ pub(crate) enum Purity {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Exposure {
     None,
+    /// Those among the keys of a function can show, which a sequence has none of.
+    Keys,
     /// Any of them can show.
     All,
 }

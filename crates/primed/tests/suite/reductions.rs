@@ -33,6 +33,11 @@ fn a_false_symmetry_is_dropped_and_the_violation_found() {
         owner("n' = IF owner = Last THEN 5 ELSE 1", "n < 5"),
         owner("n' = IF ToString(owner) = \"c\" THEN 5 ELSE 1", "n < 5"),
         owner("n' = IF owner = (CHOOSE m \\in {k \\in N : n >= 0} : TRUE) THEN 1 ELSE 5", "n < 5"),
+        owner(
+            "LET S == INSTANCE SequencesExt \
+             IN n' = S!FoldSeq(LAMBDA item, before : item, 0, [m \\in N |-> IF m = owner THEN 5 ELSE 1])",
+            "n < 5",
+        ),
     ];
     for body in broken {
         let (outcome, as_tlc) = both(&body, SYMMETRIC);
@@ -72,4 +77,14 @@ fn a_pass_is_qualified_only_if_the_view_hides_what_matters() {
         let (outcome, _) = both(&counter(guard, invariant), VIEWED);
         assert_eq!((outcome.report.status.code(), has(&outcome, "view-hides")), (0, matters), "{guard}, {invariant}");
     }
+}
+
+#[test]
+fn a_lasso_among_the_states_that_a_view_kept_is_replayed_at_their_levels() {
+    let body = "VARIABLE x\nShown == x % 10\n\
+                Next == \\/ x = 0 /\\ x' \\in {1, 2}\n        \\/ x = 1 /\\ x' = 12\n        \
+                \\/ x = 2 /\\ TLCGet(\"level\") > 1 /\\ x' = 3\n        \\/ x = 3 /\\ x' = 2\n\
+                Spec == x = 0 /\\ [][Next]_x /\\ []<><<TRUE>>_x\nProp == x = 1 ~> x = 9";
+    let outcome = run(&model(body, "SPECIFICATION Spec PROPERTY Prop VIEW Shown CHECK_DEADLOCK FALSE"));
+    assert!(outcome.stdout.contains("Back to state 3"), "{}", outcome.stdout);
 }

@@ -36,8 +36,14 @@ pub(super) struct Witness<'a, 'm, M: Model + 'm> {
     replay: Replay<'a, 'm, M>,
     trail: &'a Trail,
     fingerprints: Vec<u64>,
-    kept: FxHashMap<Node, Vec<M::Word>>,
+    kept: FxHashMap<Node, Kept<M::Word>>,
     steps: Vec<Step<M::Word>>,
+}
+
+/// A state that the search explored, and its level, from 1.
+struct Kept<W> {
+    state: Vec<W>,
+    level: usize,
 }
 
 /// A step that was replayed.
@@ -124,12 +130,13 @@ impl<'a, 'm, M: Model> Witness<'a, 'm, M> {
             |node: &Node| Some(self.trail.parent(StateId::from(*node) + 1)).filter(|&id| id != ROOT).map(node_of);
         let lineage = std::iter::successors(Some(node), parent);
         let unknown: Vec<_> = lineage.take_while(|node| !self.kept.contains_key(node)).collect();
-        for (level, node) in unknown.into_iter().rev().enumerate() {
-            let from = parent(&node).map(|parent| &self.kept[&parent][..]);
+        for node in unknown.into_iter().rev() {
+            let from = parent(&node).map(|parent| &self.kept[&parent]);
+            let (from, level) = (from.map(|from| &from.state[..]), from.map_or(0, |from| from.level));
             let first = self.replay.arrivals(from, level, self.fingerprints[node as usize]).into_iter().next()?;
-            self.kept.insert(node, first.state);
+            self.kept.insert(node, Kept { state: first.state, level: level + 1 });
         }
-        self.kept.get(&node).cloned()
+        self.kept.get(&node).map(|kept| kept.state.clone())
     }
 }
 

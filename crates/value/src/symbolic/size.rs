@@ -13,7 +13,11 @@ pub fn size_bound(heap: &Heap<'_>, set: Value) -> Option<u64> {
         Kind::Interval => Some(u64::from(heap.as_int(node.items[1])?.abs_diff(heap.as_int(node.items[0])?)) + 1),
         Kind::Powerset => Some(power(2, part(0)?)),
         Kind::FunctionSet if part(0)? == 0 => Some(1),
-        Kind::FunctionSet => Some(power(part(1)?, part(0)?)),
+        Kind::FunctionSet => {
+            // A domain that turns out to be empty has one function, even to the empty set.
+            let has_keys = matches!(heap.kind(node.items[0]), Some(Kind::Set | Kind::Interval | Kind::Powerset));
+            Some(power(part(1)?, part(0)?).max(u64::from(!has_keys)))
+        }
         Kind::RecordSet | Kind::Product => {
             let factors: Vec<_> = (0..node.items.len()).map(part).collect();
             if factors.contains(&Some(0)) {

@@ -44,7 +44,7 @@ pub(crate) static OVERRIDES: [Native; 20] = [
     native!("ReplaceAllSubSeqs", |m, new, old, s| replace(m, s, old, new, usize::MAX))
         .purity(Purity::MayBuildString)
         .cost(40),
-    native!("FoldSeq", |m, base, s; op| fold_values(m, op, base, s)),
+    native!("FoldSeq", |m, base, s; op| fold_values(m, op, base, s)).exposure(Exposure::Keys),
     native!("FoldLeft", |m, base, s; op| {
         Ok(sequence(m, s)?.items.iter().try_fold(base, |total, &item| op.call(m, &[total, item]))?)
     }),
