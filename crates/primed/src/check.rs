@@ -175,10 +175,7 @@ pub fn parser_events(spec: &Source, loader: &mut (dyn Loader + Send)) -> Vec<Eve
     on_large_stack(|| {
         let mut sources = Sources::default();
         let reading = crate::algorithms::read(&mut sources, spec, loader, Trust::Translation);
-        crate::findings::events(&reading.resolved, reading.root, &sources)
-            .into_iter()
-            .chain(reading.checksums)
-            .collect()
+        crate::sany::events(&reading.resolved, reading.root, &sources).into_iter().chain(reading.checksums).collect()
     })
 }
 

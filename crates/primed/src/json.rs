@@ -5,7 +5,7 @@ use primed_syntax::{Diagnostic, Severity, Sources, Span};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value as Json, json};
 
-use crate::findings::place;
+use crate::sany::place;
 use crate::{Checked, Gap, Report};
 
 const VERSION: u32 = 1;

@@ -90,6 +90,10 @@ impl<'s> Model for Replay<'_, 's> {
         true
     }
 
+    fn checks_seen_states(&self) -> bool {
+        self.model.checks_seen_states()
+    }
+
     fn checks_steps(&self) -> bool {
         self.model.checks_steps()
     }
@@ -142,6 +146,11 @@ impl Worker for Follower<'_, '_> {
     fn check_state(&mut self, state: &[Value]) -> Checked {
         let (variables, Some(_)) = split(state) else { return Ok(None) };
         self.worker.check_state(variables)
+    }
+
+    fn check_seen_state(&mut self, state: &[Value]) -> Checked {
+        let (variables, Some(_)) = split(state) else { return Ok(None) };
+        self.worker.check_seen_state(variables)
     }
 
     fn check_initial(&mut self, state: &[Value]) -> Checked {

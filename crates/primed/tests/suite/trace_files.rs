@@ -2,6 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
+use crate::cli::Project;
 use crate::flags::{read, ring};
 
 fn trace(stdout: &str) -> Vec<&str> {
@@ -127,4 +128,16 @@ fn a_damaged_trace_is_refused_with_the_cause() {
     assert!(project.run("-loadTrace json kept Ring").stderr.contains("missing field `name`"));
     project.write("kept", include_str!("traces/lasso.v1.json"));
     assert!(project.run("-loadTrace json kept Ring").stderr.contains("saved in the format `tlc`"));
+}
+
+#[test]
+fn a_loaded_trace_is_checked_in_the_states_that_a_view_takes_for_one() {
+    let project = Project::new();
+    let body = "VARIABLES n, hidden\nInit == n = 0 /\\ hidden = 0\nNext == n < 2 /\\ n' = n + 1 /\\ hidden' \\in 0..1
+        Shown == n\nInv == hidden = 0\nShort == n < 1\nOnlyN == [n |-> n]";
+    project.write("Viewed.tla", crate::harness::module("Viewed", body));
+    project.write("Save.cfg", "INIT Init NEXT Next INVARIANT Short ALIAS OnlyN");
+    project.write("Load.cfg", "INIT Init NEXT Next INVARIANT Inv VIEW Shown");
+    assert_eq!(project.run("Viewed -config Save -dumpTrace json trace.json").status, 12);
+    assert_eq!(project.run("Viewed -config Load -loadTrace json trace.json").status, 12);
 }

@@ -8,8 +8,8 @@ use clap::Args;
 use primed::{ExitStatus, Modules};
 
 use crate::arguments::Search;
+use crate::files::{folders, read_spec, with_extension};
 use crate::terminal::{refuse, say, show};
-use crate::{folders, read_spec, with_extension};
 
 #[derive(Args)]
 pub struct InitArguments {

@@ -6,7 +6,7 @@ use clap::Args;
 use primed::{Check, ExitStatus, Options, Source};
 
 use crate::arguments::{Search, Workers};
-use crate::{folders, read_config, read_spec, with_extension};
+use crate::files::{folders, read_config, read_spec, with_extension};
 
 #[derive(Args)]
 pub struct ModelArguments {

@@ -10,7 +10,7 @@ use std::time::Duration;
 use clap::Args;
 use primed::{DotOptions, Dump, Modes, Simulation, Strategy};
 
-use crate::with_extension;
+use crate::files::with_extension;
 
 #[derive(Args)]
 #[command(next_help_heading = "Modes")]

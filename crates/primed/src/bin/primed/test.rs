@@ -7,7 +7,7 @@ use clap::Args;
 use primed::{ExitStatus, Folders, Options, Suite, TestResult};
 
 use crate::arguments::{Search, Workers};
-use crate::libraries;
+use crate::files::libraries;
 use crate::terminal::{refuse, say, tally};
 
 #[derive(Args)]

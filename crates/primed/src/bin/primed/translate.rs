@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use primed::{Diagnostic, ExitStatus, Sources};
 use primed_pluscal::{Document, Options, Translation};
 
+use crate::files::with_extension;
 use crate::original::Original;
 use crate::terminal::{complain, printed, refuse, show};
-use crate::with_extension;
 
 pub const NO_ALGORITHM: &str = "no-algorithm";
 

@@ -8,9 +8,9 @@ use primed::{Diagnostic, Sources};
 use primed_pluscal::{Options, Translation};
 
 use super::Invocation;
+use crate::files::with_extension;
 use crate::original::Original;
 use crate::translate::{NO_ALGORITHM, replace, translate};
-use crate::with_extension;
 
 const FAILURE: u8 = 255;
 /// The translator owns the lines of a configuration above this one.

@@ -7,8 +7,8 @@ use primed::{Event, FindingKind, Modules, Printer, Style};
 
 use super::Invocation;
 use crate::arguments::Search;
+use crate::files::{folders, read_spec, with_extension};
 use crate::terminal::refuse;
-use crate::{folders, read_spec, with_extension};
 
 const SYNTAX_ERROR: u8 = 255;
 /// Only under `-error-codes`. Otherwise SANY exits with 0 after a semantic error.

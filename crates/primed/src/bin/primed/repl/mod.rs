@@ -9,9 +9,9 @@ use primed::{Behaviour, ExitStatus, Options, Reply, Session, changes};
 
 use self::editor::Editor;
 use crate::arguments::Search;
+use crate::files::{folders, read_spec, with_extension};
 use crate::reach::Reach;
 use crate::terminal::{complain, refuse, say, show};
-use crate::{folders, read_spec, with_extension};
 
 const MOST_LISTED: usize = 50;
 const HELP: &str = "\

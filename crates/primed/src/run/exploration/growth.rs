@@ -7,7 +7,7 @@ use primed_search::Model as _;
 use primed_syntax::Diagnostic;
 use primed_value::{Value, View};
 
-use super::narrator::Narrator;
+use crate::run::narrator::Narrator;
 
 /// The first sample waits for this many distinct states, and each later one for a quarter more.
 const FIRST_SAMPLE: u64 = 10_000;

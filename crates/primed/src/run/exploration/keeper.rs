@@ -15,9 +15,9 @@ use primed_search::{self as search, Counts, Expedition, Parcel, Shares, Shelf, S
 use primed_syntax::Diagnostic;
 use primed_value::Value;
 
-use super::journal::timestamp;
-use super::narrator::Narrator;
 use super::ties;
+use crate::run::journal::timestamp;
+use crate::run::narrator::Narrator;
 use crate::storage::Checkpoint;
 use crate::{Check, WorkFolder};
 
@@ -162,27 +162,22 @@ impl<'a, 'r> Keeper<'a, 'r> {
     }
 
     pub fn wants_pause(&self, workspace: &Workspace) -> bool {
-        self.is_checkpoint_due || workspace.bytes_used() > self.most_values
+        self.is_checkpoint_due || self.is_store_full(workspace)
     }
 
-    /// Gives the expedition back, unless it is to go on with a new model.
-    pub fn use_pause(
-        &mut self,
-        workspace: &Workspace,
-        model: &Model<'_>,
-        mut expedition: Expedition<Value>,
-    ) -> (Option<Expedition<Value>>, io::Result<()>) {
+    pub fn is_store_full(&self, workspace: &Workspace) -> bool {
+        workspace.bytes_used() > self.most_values
+    }
+
+    pub fn checkpoint_if_due(&mut self, model: &Model<'_>, expedition: &mut Expedition<Value>) {
         if std::mem::take(&mut self.is_checkpoint_due) {
-            self.start_checkpoint(model, &mut expedition);
+            self.start_checkpoint(model, expedition);
         }
-        if workspace.bytes_used() <= self.most_values {
-            return (Some(expedition), Ok(()));
-        }
-        if let Err(error) = expedition.leave_model(model) {
-            return (Some(expedition), Err(error));
-        }
+    }
+
+    /// Until the next model takes over. The expedition has left this one.
+    pub fn hold(&mut self, model: &Model<'_>, expedition: Expedition<Value>) {
         (self.expedition, self.keepsake) = (Some(expedition), Some(model.keepsake()));
-        (None, Ok(()))
     }
 
     /// Leaves a checkpoint of a search that was stopped, if it is worth one.

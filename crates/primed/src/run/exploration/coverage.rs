@@ -5,8 +5,8 @@ use primed_report::{Covered, Event, ModeEvent};
 use primed_search::{ActionId, Coverage, Yield};
 use primed_syntax::{Sources, Span};
 
-use super::journal::timestamp;
-use super::narrator::Narrator;
+use crate::run::journal::timestamp;
+use crate::run::narrator::Narrator;
 
 /// The actions' counts are the sums of `earlier` and `coverage`.
 pub fn event(narrator: &Narrator<'_, '_>, model: &Model<'_>, earlier: &Coverage, coverage: &Coverage) -> Event {

@@ -3,7 +3,7 @@
 use primed_eval::World;
 use rustc_hash::FxHashSet;
 
-use super::narrator::Narrator;
+use crate::run::narrator::Narrator;
 use crate::storage::Ties;
 use crate::{Check, Schedule};
 
