@@ -21,20 +21,19 @@ fn compare(path: &str, old: &Value, new: &Value, lines: &mut Vec<String>) {
     match (old, new) {
         _ if old == new => {}
         (Value::Record(old), Value::Record(new)) if have_same_keys(old, new) => {
-            old.iter()
-                .zip(new.iter())
-                .for_each(|((key, old), (_, new))| compare(&format!("{path}.{key}"), old, new, lines));
+            for ((key, old), (_, new)) in old.iter().zip(new.iter()) {
+                compare(&format!("{path}.{key}"), old, new, lines);
+            }
         }
         (Value::Function(old), Value::Function(new)) if have_same_keys(old, new) => {
-            old.iter()
-                .zip(new.iter())
-                .for_each(|((key, old), (_, new))| compare(&format!("{path}[{key}]"), old, new, lines));
+            for ((key, old), (_, new)) in old.iter().zip(new.iter()) {
+                compare(&format!("{path}[{key}]"), old, new, lines);
+            }
         }
         (Value::Sequence(old), Value::Sequence(new)) if old.len() == new.len() => {
-            (1..)
-                .zip(old.iter())
-                .zip(new.iter())
-                .for_each(|((key, old), new)| compare(&format!("{path}[{key}]"), old, new, lines));
+            for ((key, old), new) in (1..).zip(old.iter()).zip(new.iter()) {
+                compare(&format!("{path}[{key}]"), old, new, lines);
+            }
         }
         (Value::Sequence(old), Value::Sequence(new)) if !old.is_empty() && new.starts_with(old) => {
             lines.push(format!("{path} gains {} at its end", Value::Sequence(new[old.len()..].into())));

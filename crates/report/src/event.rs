@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::message::{GENERAL, Message, Severity};
-use crate::text::{grouped, plural, rough_duration};
+use crate::text::{grouped, plural, rough_duration, workers_on_cores};
 use crate::value::quoted;
 use crate::{Divergence, Error, Finding, Label, Location, State, Style, Timestamp, Warning, wrap};
 
@@ -159,7 +159,10 @@ impl Event {
         let for_tools = |code, text| if style.is_tool { plain(code, text) } else { Message::Silent };
         let message = match self {
             Self::Banner { version } => plain(2262, &format!("primed {version}")),
-            Self::Mode { workers, cores } => plain(2187, &mode(*workers as u64, *cores as u64)),
+            Self::Mode { workers, cores } => plain(
+                2187,
+                &format!("Running breadth-first search Model-Checking with {}.", workers_on_cores(*workers, *cores)),
+            ),
             Self::ParsingStarted => for_tools(2220, "Starting SANY..."),
             Self::ParsingFile { path } => Message::Raw(format!("Parsing file {path}")),
             Self::ProcessingModule { name } => Message::Raw(format!("Semantic processing of module {name}")),
@@ -225,14 +228,6 @@ impl Event {
 
 pub(crate) fn trace_state(number: usize, label: &Label, state: &str) -> Message {
     Severity::State.message(2217, format!("{number}: {label}\n{state}"))
-}
-
-fn mode(workers: u64, cores: u64) -> String {
-    format!(
-        "Running breadth-first search Model-Checking with {workers} worker{} on {cores} core{}.",
-        plural(workers),
-        plural(cores)
-    )
 }
 
 fn initial_states_done(generated: u64, distinct: u64, at: Timestamp) -> Message {

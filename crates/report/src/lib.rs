@@ -3,6 +3,7 @@
 //! A run is a series of [`Event`]s, which a [`Printer`] writes as TLC's standard output. No other crate knows that
 //! wording, TLC's message codes or its exit statuses. Values arrive as their one-line text and are wrapped here; times
 //! arrive from the caller. A [`Behaviour`] is a trace with typed values, from which each [`TraceFormat`] is written.
+//! This crate knows nothing of specs, evaluation or search, and depends on no other of primed's.
 //!
 //! ```
 //! use primed_report::{Error, Event, Printer, State, Style};
@@ -19,9 +20,9 @@
 
 mod behaviour;
 mod changes;
+mod dot;
 mod error;
 mod event;
-mod graph;
 mod json;
 mod message;
 mod modes;
@@ -30,6 +31,7 @@ mod recording;
 mod sany;
 mod saved_trace;
 mod state;
+mod state_files;
 mod text;
 mod trace_file;
 mod value;
@@ -38,15 +40,16 @@ mod wrap;
 
 pub use behaviour::{Action, Behaviour, Lasso, Snapshot};
 pub use changes::changes;
+pub use dot::{Dot, DotOptions, NodeKind};
 pub use error::{Error, ExitStatus};
 pub use event::{Counts, Event, Rates};
-pub use graph::{Dot, DotOptions, NodeKind, conjunct, write_behaviour, write_listed_state};
 pub use modes::{Covered, ModeEvent};
 pub use printer::{Printer, Style};
 pub use recording::{Entry, Recording};
 pub use sany::{Divergence, Finding, FindingKind};
 pub use saved_trace::{SavedAction, SavedState, SavedTrace};
 pub use state::{Label, Location, State};
+pub use state_files::{conjunct, write_behaviour, write_listed_state};
 pub use text::Timestamp;
 pub use trace_file::TraceFormat;
 pub use value::{Fields, Value};

@@ -1,7 +1,7 @@
 //! What simulation, depth-first search, coverage and checkpoints add to a run's output.
 
 use crate::message::{Message, Severity};
-use crate::text::plural;
+use crate::text::workers_on_cores;
 use crate::{Location, Style, Timestamp};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,9 +70,7 @@ impl ModeEvent {
     pub(crate) fn messages(&self, style: &Style) -> Vec<Message> {
         let (code, text) = match *self {
             Self::Simulation { seed, workers, cores } => {
-                let [workers, cores] = [(workers, "worker"), (cores, "core")]
-                    .map(|(count, noun)| format!("{count} {noun}{}", plural(count as u64)));
-                (2188, format!("Running Random Simulation with seed {seed} with {workers} on {cores}."))
+                (2188, format!("Running Random Simulation with seed {seed} with {}.", workers_on_cores(workers, cores)))
             }
             Self::DepthFirst => (2187, "Running depth-first search Model-Checking with 1 worker.".into()),
             Self::SimulationProgress { generated, behaviours, at } if style.is_tool => {

@@ -41,6 +41,10 @@ pub(crate) fn plural(count: u64) -> &'static str {
     if count == 1 { "" } else { "s" }
 }
 
+pub(crate) fn workers_on_cores(workers: usize, cores: usize) -> String {
+    format!("{workers} worker{} on {cores} core{}", plural(workers as u64), plural(cores as u64))
+}
+
 /// `A, B, and C`. What joins just two differs between messages.
 pub(crate) fn listed(names: &[String], between_two: &str) -> String {
     match names {

@@ -35,9 +35,7 @@ impl Value {
     /// The same value in an order that does not depend on the spec that it came from.
     pub fn sorted(&self) -> Self {
         fn sort<T: Ord>(items: impl Iterator<Item = T>) -> Arc<[T]> {
-            let mut items: Vec<_> = items.collect();
-            items.sort();
-            items.into()
+            items.sorted().collect()
         }
         match self {
             Self::Set(elements) => Self::Set(sort(elements.iter().map(Self::sorted))),
@@ -78,7 +76,7 @@ pub(crate) fn record(fields: &[(String, Value)]) -> impl fmt::Display {
     })
 }
 
-/// A string literal of TLA+, which is one of DOT too.
+/// A string literal of TLA+.
 pub(crate) fn quoted(text: &str) -> impl fmt::Display {
     const PLAIN: [char; 6] = ['\\', '"', '\n', '\t', '\r', '\x0c'];
     const ESCAPED: [char; 6] = ['\\', '"', 'n', 't', 'r', 'f'];

@@ -1,6 +1,9 @@
 use std::time::Duration;
 
-use primed_report::{Counts, Error, Event, Label, Location, Printer, Rates, State, Style, Timestamp, Warning};
+use primed_report::{
+    Behaviour, Counts, Error, Event, Label, Location, Printer, Rates, Snapshot, State, Style, Timestamp, TraceFormat,
+    Value, Warning,
+};
 
 const AT: Timestamp = Timestamp { year: 2030, month: 1, day: 2, hour: 3, minute: 4, second: 5 };
 const COUNTS: Counts = Counts { generated: 1_002_003, distinct: 4005, queued: 0, depth: 7 };
@@ -123,4 +126,13 @@ fn violated_properties_are_listed_in_prose() {
     assert_eq!(line(&["A"]), "Error: Temporal property A was violated.\n\n");
     assert_eq!(line(&["A", "B"]), "Error: Temporal properties A and B were violated.\n\n");
     assert_eq!(line(&["A", "B", "C"]), "Error: Temporal properties A, B, and C were violated.\n\n");
+}
+
+#[test]
+fn a_string_stays_text_in_a_trace_drawn_in_dot() {
+    let variables = vec![("x".into(), Value::String("&lt;".into()))];
+    let behaviour = Behaviour { states: vec![Snapshot { action: None, variables, alias: None }], lasso: None };
+    let mut dot = Vec::new();
+    TraceFormat::Dot.write(&mut dot, &behaviour, "Trace", "M").unwrap();
+    assert_eq!(String::from_utf8(dot).unwrap().lines().nth(1), Some(r#"  1 [label="x = \"&amp;lt;\"\n"];"#));
 }

@@ -1,31 +1,12 @@
-//! The files that show many states: a list of them, a graph in DOT, and a simulated behaviour.
+//! The state graph in DOT, as `-dump dot` writes it.
 
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use crate::{DEFAULT_WIDTH, Label, State};
+use crate::Label;
 
 /// DOT's `paired12` scheme numbers its colours from 1.
 const COLOURS: usize = 12;
-
-/// A variable's part of a state's text. `value` is on one line.
-pub fn conjunct(name: &str, value: String, is_alone: bool) -> String {
-    let bullet = if is_alone { "" } else { "/\\ " };
-    format!("{bullet}{}", State::from_iter([(name, value)]).text(DEFAULT_WIDTH))
-}
-
-pub fn write_listed_state(out: &mut impl Write, number: u64, text: &str) -> io::Result<()> {
-    writeln!(out, "State {number}:\n{text}")
-}
-
-/// A module with a definition for each state.
-pub fn write_behaviour(out: &mut impl Write, name: &str, steps: &[(Label, State)], width: usize) -> io::Result<()> {
-    writeln!(out, "---------------- MODULE {name} -----------------")?;
-    for (index, (label, state)) in steps.iter().enumerate() {
-        writeln!(out, "\\* {label}\nSTATE_{} == \n{}\n", index + 1, state.text(width))?;
-    }
-    writeln!(out, "=================================================")
-}
 
 /// The options of TLC's `-dump dot`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
