@@ -21,7 +21,7 @@ pub fn is_name(text: &str) -> bool {
         && text.bytes().any(|byte| !byte.is_ascii_digit())
 }
 
-/// The tokens from `start` on, then an empty one. `line` is the range and the number of the line that holds `start`.
+/// The tokens from `start` on, then an empty one. The pair is the offset and the number of the line that holds `start`.
 pub fn lexemes(file: FileId, text: &str, start: usize, (line_start, line): (usize, usize)) -> Vec<Lexeme<'_>> {
     let (mut offset, mut line, mut column) = (line_start, line, 0usize);
     let mut lexeme = |range: Range<usize>, is_stray| {

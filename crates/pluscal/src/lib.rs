@@ -8,12 +8,13 @@
 //! 4. `names` renames what would clash in TLA+, where all names share one scope.
 //! 5. `control` turns loops, jumps and calls into assignments to `pc` and `stack`.
 //! 6. `generate` lays out the TLA+ and records where each piece came from; `checksum` digests the tree.
+//!
+//! This crate works on text alone. It knows nothing of files, of other modules, or of what an expression means.
 
 mod ast;
 mod checksum;
 mod control;
 mod document;
-mod equivalence;
 mod expr;
 mod generate;
 mod labels;
@@ -26,7 +27,6 @@ mod parser;
 
 pub use document::{Document, Standing, Translation};
 pub use labels::AddedLabel;
-pub use layout::SourceMap;
 pub use options::{Fairness, Options};
 
 type Result<T> = std::result::Result<T, Box<primed_syntax::Diagnostic>>;

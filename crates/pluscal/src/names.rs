@@ -1,5 +1,6 @@
 //! Gives each label, routine and variable a name that no other has, since TLA+ puts them all in one scope.
 
+use primed_syntax::Diagnostic;
 use rustc_hash::FxHashMap;
 
 use crate::ast::{AfterCall, Algorithm, Binding, Block, Kind, Name, Routine, Statement, sort_assignments};
@@ -32,6 +33,7 @@ impl Sort {
         }
     }
 
+    /// Variables and parameters share one.
     fn namespace(self) -> u8 {
         self.min(Self::ProcessVariable) as u8
     }
@@ -55,7 +57,7 @@ struct Symbols {
 const NO_OWNER: (&str, &str) = ("", "");
 
 /// Gives a comment for each name that changed.
-pub fn make_unique(algorithm: &mut Algorithm) -> Result<Vec<String>> {
+pub fn make_unique(algorithm: &mut Algorithm, warnings: &mut Vec<Diagnostic>) -> Result<Vec<String>> {
     let mut symbols = Symbols::of(algorithm)?;
     if let Some(symbol) = symbols.all.iter().find(|it| algorithm.uses.default_value && it.name.text == DEFAULT_VALUE) {
         return Err(error("pluscal-duplicate", symbol.name.place.span, format!("`{DEFAULT_VALUE}` is reserved")));
@@ -64,7 +66,7 @@ pub fn make_unique(algorithm: &mut Algorithm) -> Result<Vec<String>> {
     let procedures = algorithm.procedures.len();
     for (index, routine) in algorithm.routines_mut().enumerate() {
         let sort = if index < procedures { Sort::Procedure } else { Sort::Process };
-        Scope { symbols: &symbols, owner: routine.name.text.clone() }.routine(routine, sort)?;
+        Scope { symbols: &symbols, owner: routine.name.text.clone(), warnings }.routine(routine, sort)?;
     }
     Ok(comments)
 }
@@ -151,6 +153,7 @@ impl Symbols {
 struct Scope<'s> {
     symbols: &'s Symbols,
     owner: String,
+    warnings: &'s mut Vec<Diagnostic>,
 }
 
 impl Scope<'_> {
@@ -160,7 +163,7 @@ impl Scope<'_> {
         self.symbols.find(sort, owner, name).map(|symbol| name.clone_from(&symbol.unique)).is_some()
     }
 
-    fn routine(&self, routine: &mut Routine, sort: Sort) -> Result<()> {
+    fn routine(&mut self, routine: &mut Routine, sort: Sort) -> Result<()> {
         self.rename(sort, &mut routine.name.text);
         for variable in routine.parameters.iter_mut().chain(&mut routine.locals) {
             self.rename(Sort::ProcessVariable, &mut variable.name.text);
@@ -175,7 +178,7 @@ impl Scope<'_> {
         self.block(&mut routine.body)
     }
 
-    fn block(&self, block: &mut Block) -> Result<()> {
+    fn block(&mut self, block: &mut Block) -> Result<()> {
         block.head.iter_mut().try_for_each(|statement| self.statement(statement))?;
         for step in &mut block.steps {
             self.rename(Sort::Label, &mut step.label.text);
@@ -184,7 +187,7 @@ impl Scope<'_> {
         Ok(())
     }
 
-    fn statement(&self, statement: &mut Statement) -> Result<()> {
+    fn statement(&mut self, statement: &mut Statement) -> Result<()> {
         statement.expressions_mut().into_iter().for_each(|expression| self.expression(expression));
         match &mut statement.kind {
             Kind::Assign(assignments) => {
@@ -196,9 +199,8 @@ impl Scope<'_> {
             Kind::Goto(label) => self.target(label)?,
             Kind::Call(callee, _, after) => {
                 self.rename(Sort::Procedure, &mut callee.text);
-                // `pcal.trans` does not rename this label, so it is only checked.
                 if let AfterCall::Goto(label) = after {
-                    self.target(&mut label.clone())?;
+                    self.check_target_after_call(label)?;
                 }
             }
             _ => {}
@@ -211,6 +213,18 @@ impl Scope<'_> {
             return Ok(());
         }
         Err(error("pluscal-unknown-name", label.place.span, format!("there is no label `{}` in this body", label.text)))
+    }
+
+    /// `pcal.trans` does not rename this label, so it may come to name no step of this body.
+    fn check_target_after_call(&mut self, label: &Name) -> Result<()> {
+        let mut renamed = label.clone();
+        self.target(&mut renamed)?;
+        if renamed.text != label.text {
+            let message = format!("this jump never arrives: the translation calls the label `{}`", renamed.text);
+            let warning = Diagnostic::warning("pluscal-lost-jump", label.place.span, message);
+            self.warnings.push(warning.with_help(format!("give `{}` a name that nothing else has", label.text)));
+        }
+        Ok(())
     }
 
     fn expression(&self, expression: &mut Expr) {

@@ -129,3 +129,27 @@ fn a_damaged_algorithm_is_translated_or_refused_at_a_place() {
         }
     }
 }
+
+/// The code of each warning, and the text that it points at.
+fn warnings(algorithm: &str) -> Vec<String> {
+    let text = format!("(* --algorithm a {{ variables x = TRUE, y = TRUE; {algorithm} }} *)");
+    let warnings = document(&text).translate(&Options::default()).unwrap().warnings;
+    warnings.iter().map(|it| format!("{} {}", it.code, at(&text, it.span.unwrap()))).collect()
+}
+
+#[test]
+fn a_value_that_loses_its_tail_draws_a_warning() {
+    assert_eq!(warnings("{ x := y\n /\\ x }"), [r"pluscal-split-value /\"]);
+    assert_eq!(warnings("{ x := y ∨ x }"), ["pluscal-split-value ∨"]);
+    assert_eq!(warnings(r"process (p = 1) variable z = x \/ y; { l: skip }"), [r"pluscal-split-value \/"]);
+    for whole in [r"y /\ x", "(y\n /\\ x)", "IF y\n /\\ x THEN 1 ELSE 2", "∧ y ∧ x"] {
+        assert_eq!(warnings(&format!("{{ x := {whole} }}")), [""; 0], "{whole}");
+    }
+}
+
+#[test]
+fn a_jump_after_a_call_to_a_renamed_label_draws_a_warning() {
+    let caller = "procedure f() { r: return } process (p = 1) { l: call f(); goto m; m: skip }";
+    assert_eq!(warnings(&format!("{caller} process (q = 2) {{ m: skip }}")), ["pluscal-lost-jump m"]);
+    assert_eq!(warnings(&format!("{caller} process (q = 2) {{ n: skip }}")), [""; 0]);
+}

@@ -36,10 +36,9 @@ impl Generator<'_> {
     fn after(&self, statements: &[Statement], mut changed: Changed) -> Changed {
         for statement in statements {
             if let Kind::Assign(assignments) = &statement.kind {
-                assignments
-                    .iter()
-                    .filter_map(|it| self.index.get(&it.variable.text))
-                    .for_each(|&at| changed[at] = true);
+                for &index in assignments.iter().filter_map(|it| self.index.get(&it.variable.text)) {
+                    changed[index] = true;
+                }
             }
             changed = statement.blocks().iter().fold(changed, |changed, block| self.after(&block.head, changed));
         }

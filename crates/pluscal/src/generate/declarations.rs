@@ -106,8 +106,7 @@ impl Generator<'_> {
 
     fn process_value(&mut self, process: &Process, variable: &Binding) {
         if !process.is_set {
-            self.page.expression(&variable.value);
-            return;
+            return self.bare_operand(&variable.value);
         }
         let (open, arrow, subscript) = if variable.is_choice {
             let any = Expr::of(["[", "CHOOSE", " ", "self", " ", "\\in"]).then(2, &process.id);

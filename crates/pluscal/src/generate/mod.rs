@@ -2,8 +2,10 @@
 
 mod actions;
 mod declarations;
+mod operands;
 mod specification;
 
+use primed_syntax::Diagnostic;
 use rustc_hash::FxHashMap;
 
 use crate::ast::{Algorithm, Binding, Name, Step};
@@ -34,9 +36,17 @@ struct Generator<'g> {
     /// The column that lines should end before.
     width: usize,
     page: Page,
+    warnings: &'g mut Vec<Diagnostic>,
 }
 
-pub fn generate(algorithm: &Algorithm, control: &Control, options: &Options, comments: &[String]) -> Result<Page> {
+/// `comments` open the text.
+pub fn generate(
+    algorithm: &Algorithm,
+    control: &Control,
+    options: &Options,
+    comments: &[String],
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Page> {
     let (variables, globals) = variables(algorithm, control);
     if variables.is_empty() {
         return Err(error("pluscal-no-variables", algorithm.name.place.span, "the algorithm has no variables"));
@@ -44,7 +54,8 @@ pub fn generate(algorithm: &Algorithm, control: &Control, options: &Options, com
     let index = variables.iter().enumerate().map(|(index, it)| (it.name.text.clone(), index)).collect();
     let (subscript, page) = Default::default();
     let width = options.line_width;
-    let mut generator = Generator { algorithm, control, options, variables, globals, index, subscript, width, page };
+    let mut generator =
+        Generator { algorithm, control, options, variables, globals, index, subscript, width, page, warnings };
     for comment in comments {
         generator.page.put(comment).line(0);
     }
@@ -139,38 +150,4 @@ impl Generator<'_> {
             Some(new)
         })
     }
-
-    /// The right side of `=` or `\in`.
-    fn operand(&mut self, value: &Expr) {
-        let (open, close) = if may_bind_loosely(value) { ("(", ")") } else { ("", "") };
-        self.page.put(open).expression(value).put(close);
-    }
-}
-
-/// Whether an operator outside brackets might bind no tighter than `=`. Like `pcal.trans`, this goes by characters, and
-/// reads the first line in place of each line.
-fn may_bind_loosely(value: &Expr) -> bool {
-    let texts = value.texts();
-    let first = texts.first().map_or(&[][..], |line| line.as_bytes());
-    let (mut depth, mut is_in_string) = (0, false);
-    for _ in &texts {
-        let mut at = 0;
-        while at < first.len() {
-            let pair = (first[at], first.get(at + 1).copied().unwrap_or(b' '));
-            match pair {
-                (b'"', _) => is_in_string = !is_in_string,
-                (b'\\', _) if is_in_string => at += 1,
-                _ if is_in_string => {}
-                (b'(' | b'[' | b'{', _) | (b'<', b'<') => depth += 1,
-                (b')' | b']' | b'}', _) | (b'>', b'>') if depth > 0 => depth -= 1,
-                (b'\\', b' ' | b'o' | b'X') => {}
-                _ if depth > 0 => {}
-                (b'=' | b'#' | b'<' | b'>' | b'\\' | b')' | b']' | b'}', _) => return true,
-                (b'|', b'-') | (b'-', b'|') | (b'/', b'\\') => return true,
-                _ => {}
-            }
-            at += 1 + usize::from(!is_in_string && matches!(pair, (b'<', b'<') | (b'>', b'>')));
-        }
-    }
-    false
 }

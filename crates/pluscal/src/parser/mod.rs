@@ -104,10 +104,8 @@ impl<'p> Parser<'p> {
     }
 
     fn is_at_process(&self) -> bool {
-        matches!(
-            [0, 1, 2].map(|ahead| self.ahead(ahead).text),
-            ["process", ..] | [.., "process", _] | [_, "+", "process"]
-        ) && matches!(self.peek(), "fair" | "process")
+        let next = [0, 1, 2].map(|ahead| self.ahead(ahead).text);
+        matches!(next, ["process", ..] | ["fair", "process", _] | ["fair", "+", "process"])
     }
 
     fn process(&mut self) -> Result<Process> {
