@@ -1,7 +1,8 @@
 //! The pest grammar of TLA+ text, which TLC's configuration files share.
 //!
 //! It says where modules, comments and tokens begin and end. How tokens nest depends on their columns and on ranges of
-//! precedence, which a PEG cannot express, so `primed-syntax` builds the tree.
+//! precedence, which a PEG cannot express, so `primed-syntax` builds the tree. Nothing here knows which words
+//! are keywords, or what a token means.
 
 #[derive(pest_derive::Parser)]
 #[grammar = "tla.pest"]

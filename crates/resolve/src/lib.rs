@@ -2,6 +2,8 @@
 //!
 //! [`resolve`] works in three passes. It loads the modules that the root needs, turns every name into an id, and
 //! then checks levels. It accepts and rejects what SANY does.
+//!
+//! Texts come through a [`Loader`]. This crate knows nothing of files, configurations, PlusCal or values.
 
 mod builtins;
 mod imports;
@@ -14,7 +16,7 @@ mod order;
 mod spec;
 
 pub use primed_syntax::did_you_mean;
-use primed_syntax::{Diagnostic, FileId, Severity, Sources};
+use primed_syntax::{Diagnostic, FileId, Severity, Sources, with_stack};
 pub use spec::*;
 
 /// Where the modules that a spec names come from.
@@ -63,10 +65,6 @@ pub fn resolve(
 /// Whether this is the text of the module of this name that primed has built in.
 pub fn is_built_in(module: &str, text: &str) -> bool {
     library::find(module).is_some_and(|built_in| built_in.text == text)
-}
-
-fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(128 << 10, 4 << 20, work)
 }
 
 /// `1 argument`, `2 arguments`.

@@ -2,7 +2,7 @@
 //!
 //! Everything that is extended is read before the next thing that is instantiated.
 
-use primed_syntax::ast::{Module, Name, ParsedModule, Unit};
+use primed_syntax::ast::{Module, Name, ParsedFile, ParsedModule, Unit};
 use primed_syntax::{Diagnostic, FileId, Sources, parse_modules};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -50,7 +50,7 @@ struct Reader<'a> {
     sources: &'a mut Sources,
     loader: &'a mut dyn Loader,
     /// The later modules of the root's file.
-    bundled: Vec<ParsedModule>,
+    bundled: ParsedFile,
     files: Vec<File>,
     /// `None` for a module whose failure has been reported.
     by_name: FxHashMap<String, Option<usize>>,
@@ -77,15 +77,15 @@ pub(crate) fn load(
 }
 
 /// A file's first module, and the rest.
-fn parse(sources: &Sources, file: FileId, name: &str) -> Result<(ParsedModule, Vec<ParsedModule>), Box<Diagnostic>> {
-    let mut modules = parse_modules(file, &sources.file(file).text)?.modules;
-    let first = modules.remove(0);
+fn parse(sources: &Sources, file: FileId, name: &str) -> Result<(ParsedModule, ParsedFile), Box<Diagnostic>> {
+    let mut rest = parse_modules(file, &sources.file(file).text)?;
+    let first = rest.modules.remove(0);
     let Name { text: found, span } = &first.module.name;
     if found != name {
         let error = Diagnostic::error("module-name", *span, format!("the file of module `{name}` holds `{found}`"));
         return Err(error.with_help(format!("call the module `{name}`, or the file `{found}.tla`")).into());
     }
-    Ok((first, modules))
+    Ok((first, rest))
 }
 
 impl Reader<'_> {
@@ -174,11 +174,14 @@ impl Reader<'_> {
             (self.sources.add(file_name, text), None)
         } else if let Some(module) = library::find(name) {
             (self.sources.add(format!("{name}.tla"), module.text), Some(module))
-        } else if let Some(index) = self.bundled.iter().position(|it| it.module.name.text == *name) {
-            let parsed = self.bundled.remove(index);
+        } else if let Some(index) = self.bundled.modules.iter().position(|it| it.module.name.text == *name) {
+            let parsed = self.bundled.modules.remove(index);
             return Ok(self.add_file(parsed, None));
+        } else if let Some((_, error)) = self.bundled.broken.iter().find(|(broken, _)| broken == name) {
+            return Err(error.clone().into());
         } else {
-            let known = library::all().map(|it| it.name).chain(self.bundled.iter().map(|it| &*it.module.name.text));
+            let bundled = self.bundled.modules.iter().map(|it| &*it.module.name.text);
+            let known = library::all().map(|it| it.name).chain(bundled);
             let help = did_you_mean(name, known)
                 .unwrap_or_else(|| format!("put `{name}.tla` beside the spec, or add its folder to the search path"));
             let error = Diagnostic::error("unknown-module", *span, format!("cannot find the module `{name}`"));

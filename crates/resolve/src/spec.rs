@@ -3,6 +3,7 @@
 use std::ops::Index;
 
 use indexmap::IndexMap;
+pub use primed_syntax::ast::Binder;
 use primed_syntax::{FileId, Span};
 
 macro_rules! arenas {
@@ -150,23 +151,6 @@ pub struct Update {
     /// What `@` resolves to inside `value`.
     pub at: ParamId,
     pub value: ExprId,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Binder {
-    Forall,
-    Exists,
-    Choose,
-    /// `{x \in S : body}`
-    Filter,
-    /// `{body : x \in S}`
-    Map,
-    /// `[x \in S |-> body]`, and the body of `f[x \in S] == body`.
-    Function,
-    /// `\AA`
-    TemporalForall,
-    /// `\EE`
-    TemporalExists,
 }
 
 /// Parentheses and labels leave no node.

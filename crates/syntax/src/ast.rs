@@ -1,14 +1,14 @@
 //! The syntax tree of a module.
 //!
-//! Operator symbols are in their canonical spelling: see [`crate::canonical_operator`]. A chain such as `a + b + c` is
-//! as deep as it is long, so code that recurses over expressions must be able to grow its stack.
+//! Operator symbols are in their canonical spelling, so `\cup` is `\union`. A chain such as `a + b + c` is as deep as
+//! it is long, so code that recurses over expressions must do so through [`with_stack`](crate::with_stack).
 
 use crate::{Diagnostic, Span};
 
 /// Everything in one `.tla` file.
 #[derive(Debug)]
 pub struct ParsedFile {
-    /// The top-level modules in text order. Never empty.
+    /// The top-level modules in text order. Parsing gives at least one.
     pub modules: Vec<ParsedModule>,
     /// The modules after the first that do not parse, by name. Each is an error only if something uses it.
     pub broken: Vec<(String, Diagnostic)>,
@@ -143,11 +143,10 @@ pub enum ExprKind {
     /// Only as an argument, or on the right of `<-`.
     Lambda(Vec<Name>, Box<Expr>),
     Bounded(Binder, Vec<Bound>, Box<Expr>),
-    /// `is_tuple` is for `CHOOSE <<x, y>> : body`.
+    /// `CHOOSE <<x, y>> : body` has several names too.
     Unbounded {
         binder: Binder,
         names: Vec<Name>,
-        is_tuple: bool,
         body: Box<Expr>,
     },
     Set(Vec<Expr>),
@@ -203,7 +202,7 @@ pub enum Binder {
     Filter,
     /// `{body : x \in S}`
     Map,
-    /// `[x \in S |-> body]`
+    /// `[x \in S |-> body]`. Resolving a definition `f[x \in S] == body` makes one too.
     Function,
     /// `\AA`
     TemporalForall,
@@ -310,7 +309,6 @@ pub enum Proof {
 /// What follows BY, USE or HIDE, located from that keyword on. Both lists may be empty.
 #[derive(Debug)]
 pub struct Citation {
-    pub is_only: bool,
     pub facts: Vec<Cited>,
     /// Those after DEF.
     pub definitions: Vec<Cited>,

@@ -1,13 +1,7 @@
-//! The syntax tree of a configuration (`.cfg`) file.
+//! The syntax tree of a configuration (`.cfg`) file. Names are as the file spells them: `Next`, `I!Op`, `\prec`.
 
 use crate::Span;
-
-/// A name as the file spells it: `Next`, `I!Op`, `\prec`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Name {
-    pub text: String,
-    pub span: Span,
-}
+pub use crate::ast::Name;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Literal {

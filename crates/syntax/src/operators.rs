@@ -32,11 +32,6 @@ impl Operator {
     }
 }
 
-/// The spelling that the syntax tree uses for an operator symbol: `\cup` gives `\union`.
-pub fn canonical_operator(symbol: &str) -> Option<&'static str> {
-    Operator::spelled(symbol).map(|operator| operator.name)
-}
-
 macro_rules! operators {
     ($($name:literal $(| $synonym:literal)* => $fixity:ident $low:literal ..= $high:literal;)*) => {
         impl Operator {

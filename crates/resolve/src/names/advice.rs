@@ -51,10 +51,6 @@ impl Resolver<'_> {
             })
         })
     }
-
-    pub(super) fn is_built_in(&self, module: ModuleId) -> bool {
-        self.spec.modules.get(module.0 as usize).is_some_and(|module| module.is_built_in)
-    }
 }
 
 fn library_advice(name: &str, user: &Module) -> Option<String> {

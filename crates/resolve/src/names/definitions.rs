@@ -30,11 +30,6 @@ impl Made {
     }
 }
 
-/// An operator that RECURSIVE has promised.
-pub(super) struct Undefined {
-    let_depth: usize,
-}
-
 /// What a definition finds under its name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Slot {
@@ -94,7 +89,7 @@ impl Resolver<'_> {
     fn slot(&mut self, Definition { name, .. }: &Definition, params: &[ParamId]) -> Slot {
         let (def, let_depth) = match self.scope.get(&name.text) {
             None => return Slot::Free,
-            Some(Meaning::Operator(def)) if self.undefined.contains_key(&def) => (def, self.undefined[&def].let_depth),
+            Some(Meaning::Operator(def)) if let Some(&let_depth) = self.undefined.get(&def) => (def, let_depth),
             Some(_) => {
                 self.report_taken(&name.text, name.span);
                 return Slot::Taken;
@@ -162,7 +157,7 @@ impl Resolver<'_> {
             let section = self.notes.sections.len() - 1;
             self.notes.sections[section].push(def);
             self.notes.section_of.insert(def, section);
-            self.undefined.insert(def, Undefined { let_depth: self.let_depth });
+            self.undefined.insert(def, self.let_depth);
             self.scope.insert(Binding::new(&name.text, Meaning::Operator(def), name.span));
         }
     }
@@ -170,7 +165,7 @@ impl Resolver<'_> {
     /// Reports what the module or LET that ends here has declared RECURSIVE and not defined.
     pub(super) fn report_undefined(&mut self) {
         let is_ours =
-            |def: &DefId, it: &mut Undefined| it.let_depth == self.let_depth && self.spec[*def].module == self.module;
+            |def: &DefId, let_depth: &mut usize| *let_depth == self.let_depth && self.spec[*def].module == self.module;
         let mut undefined: Vec<_> = self.undefined.extract_if(is_ours).map(|(def, _)| def).collect();
         undefined.sort();
         for def in undefined {

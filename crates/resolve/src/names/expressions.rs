@@ -41,8 +41,8 @@ impl Resolver<'_> {
             Syntax::Tuple(items) => self.builtin(Builtin::Tuple, items),
             Syntax::FunctionSet(domain, range) => self.builtin(Builtin::FunctionSet, [&**domain, range]),
             Syntax::If { condition, then, otherwise } => self.builtin(Builtin::If, [&**condition, then, otherwise]),
-            Syntax::Bounded(binder, bounds, body) => self.bounded(lower_binder(*binder), bounds, body),
-            Syntax::Unbounded { binder, names, body, .. } => self.unbounded(lower_binder(*binder), names, body),
+            Syntax::Bounded(binder, bounds, body) => self.bounded(*binder, bounds, body),
+            Syntax::Unbounded { binder, names, body } => self.unbounded(*binder, names, body),
             Syntax::Record(fields) => ExprKind::Record(self.fields(fields)),
             Syntax::RecordSet(fields) => ExprKind::RecordSet(self.fields(fields)),
             Syntax::Index(function, args) => self.index(function, args, span),
@@ -167,18 +167,5 @@ impl Resolver<'_> {
         };
         let subscript = self.expr(subscript);
         ExprKind::Apply(Symbol::Builtin(fairness), vec![self.expr(action), subscript])
-    }
-}
-
-fn lower_binder(binder: ast::Binder) -> Binder {
-    match binder {
-        ast::Binder::Forall => Binder::Forall,
-        ast::Binder::Exists => Binder::Exists,
-        ast::Binder::Choose => Binder::Choose,
-        ast::Binder::Filter => Binder::Filter,
-        ast::Binder::Map => Binder::Map,
-        ast::Binder::Function => Binder::Function,
-        ast::Binder::TemporalForall => Binder::TemporalForall,
-        ast::Binder::TemporalExists => Binder::TemporalExists,
     }
 }

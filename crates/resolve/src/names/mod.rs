@@ -18,7 +18,6 @@ use std::rc::Rc;
 use primed_syntax::{Diagnostic, Sources, Span, ast};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::definitions::Undefined;
 use self::labels::{LabelFrame, Labels};
 use self::proofs::SequentState;
 use self::scope::{Binding, Meaning, Scope};
@@ -49,8 +48,8 @@ struct Resolver<'a> {
     let_depth: usize,
     /// What each LET introduces.
     let_bindings: FxHashMap<ExprId, Rc<[Binding]>>,
-    /// Declared RECURSIVE, and not yet defined.
-    undefined: FxHashMap<DefId, Undefined>,
+    /// Declared RECURSIVE, and not yet defined, each with the `let_depth` of its declaration.
+    undefined: FxHashMap<DefId, usize>,
     /// The function definitions whose bodies are being resolved.
     open_functions: FxHashSet<DefId>,
     /// The bodies of function definitions, each with how many arguments it takes.
@@ -182,6 +181,10 @@ impl<'a> Resolver<'a> {
     /// The definition as someone wrote it, before any INSTANCE.
     fn source(&self, def: DefId) -> DefId {
         std::iter::successors(Some(def), |&def| self.spec[def].instance_of).last().unwrap_or(def)
+    }
+
+    fn is_built_in(&self, module: ModuleId) -> bool {
+        self.spec.modules.get(module.0 as usize).is_some_and(|module| module.is_built_in)
     }
 
     fn is_parameter_free(&self, module: ModuleId) -> bool {

@@ -57,3 +57,10 @@ fn assumptions_are_inherited_but_not_instantiated() {
     let found: Vec<_> = spec[spec.root].assumptions.iter().map(|it| (it.name.as_deref(), it.is_axiom)).collect();
     assert_eq!(found, [(Some("First"), false), (Some("Last"), true)]);
 }
+
+#[test]
+fn a_later_module_that_does_not_parse_is_reported_if_it_is_used() {
+    let with_root = |body| resolve_text(&(module("Root", body) + &module("Later", "A == (1")), &[]);
+    assert_eq!(codes(&with_root("EXTENDS Later")), ["syntax"]);
+    assert!(with_root("").is_ok());
+}

@@ -18,20 +18,18 @@ const VALUES: &str = "a value here is a number, a string, TRUE, FALSE, a model v
 /// The first mistake. TLC ends the file without a word at text that is no token; here that is an error whenever a
 /// section or a check could be lost by it.
 pub fn parse_config(file: FileId, text: &str) -> Result<Config, Diagnostic> {
-    crate::check_size(file, text)?;
-    parse_from(file, text, text.len() - without_bom(text).len()).map_err(|mut errors| errors.remove(0))
+    parse_whole(file, text).map_err(|mut errors| errors.remove(0))
 }
 
 /// The first mistake of each section of a `.cfg` file.
 pub fn config_errors(file: FileId, text: &str) -> Vec<Diagnostic> {
-    let parsed = crate::check_size(file, text).map_err(|error| vec![error]);
-    parsed.and_then(|()| parse_from(file, text, text.len() - without_bom(text).len())).err().unwrap_or_default()
+    parse_whole(file, text).err().unwrap_or_default()
 }
 
 /// Advice that names the keyword which a word misspells or abbreviates.
 pub fn keyword_advice(word: &str) -> Option<String> {
-    let (capitals, mut keywords) =
-        (word.to_ascii_uppercase(), SECTIONS.iter().flat_map(|section| section.0.iter().copied()));
+    let capitals = word.to_ascii_uppercase();
+    let mut keywords = SECTIONS.iter().flat_map(|section| section.0.iter().copied());
     crate::did_you_mean(word, keywords.clone()).or_else(|| {
         let keyword = keywords.find(|keyword| word.len() >= 3 && *keyword != word && keyword.starts_with(&capitals))?;
         Some(format!("did you mean `{keyword}`?"))
@@ -60,6 +58,11 @@ pub fn parse_embedded_config(file: FileId, text: &str, name: &str) -> Result<Opt
 
 fn without_bom(text: &str) -> &str {
     text.strip_prefix('\u{FEFF}').unwrap_or(text)
+}
+
+fn parse_whole(file: FileId, text: &str) -> Result<Config, Vec<Diagnostic>> {
+    crate::check_size(file, text).map_err(|error| vec![error])?;
+    parse_from(file, text, text.len() - without_bom(text).len())
 }
 
 fn parse_from(file: FileId, text: &str, start: usize) -> Result<Config, Vec<Diagnostic>> {

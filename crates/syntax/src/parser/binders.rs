@@ -43,7 +43,7 @@ impl Parser<'_> {
         let body = self.boxed_expression()?;
         Ok(match bindings {
             Bindings::Bounded(bounds) => ExprKind::Bounded(binder, bounds, body),
-            Bindings::Unbounded(names) => ExprKind::Unbounded { binder, names, is_tuple: false, body },
+            Bindings::Unbounded(names) => ExprKind::Unbounded { binder, names, body },
         })
     }
 
@@ -54,7 +54,7 @@ impl Parser<'_> {
         let body = self.boxed_expression()?;
         Ok(match set {
             Some(set) => ExprKind::Bounded(Binder::Choose, vec![Bound { names, is_tuple, set }], body),
-            None => ExprKind::Unbounded { binder: Binder::Choose, names, is_tuple, body },
+            None => ExprKind::Unbounded { binder: Binder::Choose, names, body },
         })
     }
 

@@ -176,11 +176,13 @@ impl Parser<'_> {
     pub fn citation(&mut self) -> Parsed<Citation> {
         let is_hide = self.is(Keyword::Hide);
         let start = self.advance();
-        let is_only = !is_hide && self.eat(Keyword::Only);
+        if !is_hide {
+            self.eat(Keyword::Only);
+        }
         let has_facts = self.is(Keyword::Module) || self.starts_expression();
         let facts = if has_facts { self.list(Self::cited)? } else { Vec::new() };
         let definitions = if self.eat(Keyword::Def) { self.list(Self::cited)? } else { Vec::new() };
-        Ok(Citation { is_only, facts, definitions, span: self.since(start) })
+        Ok(Citation { facts, definitions, span: self.since(start) })
     }
 
     fn cited(&mut self) -> Parsed<Cited> {
