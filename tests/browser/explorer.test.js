@@ -98,6 +98,10 @@ test("the graph is whole, and a click goes to a state", async (t) => {
   await page.keyboard.press("g");
   await sees(page, ".graph h2", "all 14 states");
   assert.equal(await page.locator(".node.bad").count(), 2);
+  await page.getByRole("button", { name: "Zoom in" }).click();
+  await page.getByRole("button", { name: "Show all" }).click();
+  await page.locator(".node.bad").first().hover();
+  await sees(page, ".state", /Another state.*"saved"/);
   await page.locator(".node.bad").first().click();
   await sees(page, ".state .light.bad");
   assert.equal((await traceTitles(page)).length, 5);

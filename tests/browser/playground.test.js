@@ -128,7 +128,7 @@ test("a link carries the spec, whose strings stay text", async (t) => {
   await sees(other, ".trouble", "damaged");
 });
 
-test("a check without an end can be stopped, and the engine survives endless recursion", async (t) => {
+test("a check without an end can be stopped, and the engine survives endless evaluation", async (t) => {
   const page = await open(t, "new=1");
   await edit(page, "1..12", "Nat");
   await edit(page, "(hour % 12) + 1", "hour + 1");
@@ -138,6 +138,8 @@ test("a check without an end can be stopped, and the engine survives endless rec
   await sees(page, ".outcome.doubtful", "It was stopped");
   await edit(page, "Next == hour' = hour + 1", "RECURSIVE F(_)\nF(n) == 1 + F(n + 1)\nNext == hour' = F(hour)");
   await sees(page, ".trouble, .problems", /recurs/);
-  await edit(page, "F(hour)", "7");
+  await edit(page, "F(hour)", "CHOOSE a \\in 1..99999 : \\E b, c \\in 1..99999 : a + b + c = 0");
+  await page.waitForTimeout(1000);
+  await edit(page, "CHOOSE a \\in 1..99999 : \\E b, c \\in 1..99999 : a + b + c = 0", "7");
   await sees(page, ".move", "12 → 7");
 });

@@ -2,8 +2,8 @@
 
 /** @import { Backend, Counts, SourceFile } from "../page/protocol.js" */
 
-/** A half-typed spec may never finish evaluating, and must not hold up the next. */
-const PATIENCE_MS = 10_000;
+/** A half-typed spec may never finish evaluating. It is given less time once there is a newer one. */
+const [PATIENCE_MS, OUTDATED_PATIENCE_MS] = [20_000, 1000];
 
 class Engine {
   #worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
@@ -50,15 +50,22 @@ export function workerBackend(files) {
   const start = async () => new Engine(await module);
   let [stepper, queue] = [start(), Promise.resolve()];
 
+  /** The files as they were last read, which the page's places and states refer to. */
+  let read = { files: files(), outdated: new AbortController() };
+
   /**
-   * @param {SourceFile[]} files
+   * @param {typeof read} version
    * @param {object} request
    */
-  async function step(files, request) {
+  async function step({ files, outdated }, request) {
     const engine = await stepper;
     try {
-      const answer = await engine.ask(files, request, AbortSignal.timeout(PATIENCE_MS));
-      if (!answer) throw new Error(`evaluation was given up after ${PATIENCE_MS / 1000} seconds.`);
+      const answer = await engine.ask(
+        files,
+        request,
+        AbortSignal.any([outdated.signal, AbortSignal.timeout(PATIENCE_MS)]),
+      );
+      if (!answer) throw new Error("evaluating the spec takes too long.");
       return answer;
     } catch (error) {
       engine.end();
@@ -67,20 +74,23 @@ export function workerBackend(files) {
     }
   }
 
-  /** The files as they were last read, which the page's places and states refer to. */
-  let read = files();
   return {
     ask(ask, request) {
-      if (ask === "read") read = files();
-      const asked = read;
-      const answer = queue.then(() => step(asked, { ask, ...request }));
+      if (ask === "read" && read.files !== files()) {
+        const { outdated } = read;
+        // The first download may be slow, and is no fault of the spec's.
+        stepper.then(() => setTimeout(() => outdated.abort(), OUTDATED_PATIENCE_MS));
+        read = { files: files(), outdated: new AbortController() };
+      }
+      const version = read;
+      const answer = queue.then(() => step(version, { ask, ...request }));
       queue = answer.catch(() => {});
       return answer;
     },
 
     async check(onProgress, stop) {
-      const [checked, engine] = [read, await start()];
-      return engine.ask(checked, { ask: "check" }, stop, onProgress).finally(() => engine.end());
+      const [{ files }, engine] = [read, await start()];
+      return engine.ask(files, { ask: "check" }, stop, onProgress).finally(() => engine.end());
     },
   };
 }

@@ -23,7 +23,8 @@ export function lessonBand(bench, open) {
   return {
     element,
     draw() {
-      while (LESSONS[index]?.tasks[done]?.isDone(bench)) done++;
+      // Whoever skips a task is not sent back to it.
+      done = Math.max(done, (LESSONS[index]?.tasks.findLastIndex((task) => task.isDone(bench)) ?? -1) + 1);
       paint();
     },
     /** @param {number} lesson -1 for none. */

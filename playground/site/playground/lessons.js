@@ -25,15 +25,16 @@ export const LESSONS = [
     tasks: [
       {
         text: "Under Next steps, click `Stand(a)`. The state shows what changed.",
-        isDone: (bench) => countIn(bench, "candidate") > 0,
+        isDone: (bench) => countIn(bench.state, "candidate") > 0,
       },
       {
         text: "`Win` is blocked, and says why. Cast votes until a candidate can win, and let it.",
-        isDone: (bench) => countIn(bench, "leader") > 0,
+        isDone: (bench) => countIn(bench.state, "leader") > 0,
       },
       {
         text: "Click an earlier state in the trace below, and take a different step from there.",
-        isDone: (bench) => bench.branches.length > 0,
+        isDone: (bench) =>
+          bench.branches.length > 0 && [bench.trace, ...bench.branches].some((it) => countIn(it.at(-1), "leader") > 0),
       },
     ],
     moral: "Each trace is one behaviour of the spec. There are far more than anyone could try by hand.",
@@ -49,7 +50,7 @@ export const LESSONS = [
       },
       {
         text: "Switch to Graph to see all those states. Click any of them to go there.",
-        isDone: (bench) => bench.view === "graph" && bench.graph,
+        isDone: (bench) => isFullPass(bench) && bench.view === "graph" && bench.graph,
       },
     ],
     moral: "No order of steps gives two leaders: any two majorities share a node, and that node has one vote.",
@@ -61,11 +62,11 @@ export const LESSONS = [
     tasks: [
       {
         text: "In `Vote`, delete the line `/\\ ~HasVoted(v)`, and press Check.",
-        isDone: (bench) => bench.showsCounterexample && countIn(bench, "leader") > 1,
+        isDone: (bench) => bench.showsCounterexample && countIn(bench.state, "leader") > 1,
       },
       {
         text: "Two leaders! Go back along the trace, to before anyone led. Who votes twice?",
-        isDone: (bench) => bench.showsCounterexample && countIn(bench, "leader") === 0,
+        isDone: (bench) => bench.showsCounterexample && countIn(bench.state, "leader") === 0,
       },
     ],
     moral: "A counterexample is a shortest trace that breaks the invariant, so every step in it matters.",
@@ -122,11 +123,11 @@ function isFullPass(bench) {
 }
 
 /**
- * How many nodes have a role in the present state.
- * @param {Workbench} bench
+ * How many nodes have a role.
+ * @param {Workbench["state"]} state
  * @param {string} role
  */
-function countIn(bench, role) {
-  const roles = bench.state?.variables.find(([name]) => name === "role");
+function countIn(state, role) {
+  const roles = state?.variables.find(([name]) => name === "role");
   return roles ? textOf(roles[1]).split(textOf(role)).length - 1 : 0;
 }

@@ -54,14 +54,18 @@ fn after_an_edit_a_path_follows_its_actions_until_one_is_blocked() {
 }
 
 #[test]
-fn a_step_is_named_after_the_disjunct_that_it_takes() {
+fn steps_and_guards_are_named_after_the_disjuncts_of_an_action() {
     let check = model(
         r#"VARIABLE bag  Init == bag = [m \in {"x"} \X {1} |-> 1]
         Drop(m) == bag' = <<>>
         Copy(m) == bag' = [bag EXCEPT ![m] = 2]
-        Next == \E m \in DOMAIN bag : Drop(m) \/ Copy(m)"#,
+        Thin(m) == bag[m] > 1 /\ bag' = [bag EXCEPT ![m] = 1]
+        Next == \E m \in DOMAIN bag : Drop(m) \/ Thin(m) \/ Copy(m)"#,
     );
-    let moves = &look(&check, &walk(&check, 1), false)["choices"]["moves"];
+    let choices = &look(&check, &walk(&check, 1), false)["choices"];
+    let (moves, guards) = (&choices["moves"], &choices["blocked"]["guards"]);
+    assert_eq!(column(guards, "actions"), json!([["Thin"]]));
+    assert_eq!(guards[0]["reason"], r#"for m = <<"x", 1>>, `bag[m] > 1` is false"#);
     assert_eq!(column(moves, "name"), json!(["Drop", "Copy"]));
     assert_eq!(moves[1]["arguments"], json!([r#"<<"x", 1>>"#]));
     assert_eq!(column(moves, "changes"), json!([[r#"bag loses (<<"x", 1>> :> 1)"#], [r#"bag[<<"x", 1>>]: 1 → 2"#]]));
@@ -141,6 +145,22 @@ fn the_server_answers_only_its_own_page() {
     for malformed in ["", "[", "{}", r#"{"ask": "look", "path": 3, "known": 0, "most": 1}"#] {
         assert_eq!(served.ask(malformed).0, 400, "{malformed}");
     }
+}
+
+#[test]
+fn a_check_without_an_end_reports_progress_and_stops_when_asked() {
+    let project = Project::new();
+    project.write("Counter.tla", module("Counter", "VARIABLE n  Init == n = 0  Next == n' = n + 1"));
+    let served = Served::new(&project, "Counter");
+    let outcome: Json = std::thread::scope(|scope| {
+        let check = scope.spawn(|| served.ask(r#"{"ask": "check"}"#).1);
+        while !served.ask(r#"{"ask": "progress"}"#).1.contains("distinct") && !check.is_finished() {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        served.ask(r#"{"ask": "stop"}"#);
+        serde_json::from_str(&check.join().unwrap()).unwrap()
+    });
+    assert_eq!((&outcome["verdict"], &outcome["caveats"]), (&json!("incomplete"), &json!(["it was stopped."])));
 }
 
 #[test]

@@ -13,6 +13,8 @@ const MOST_CHANGES = 4;
 export function choicesPane(bench) {
   const [heading, body] = [html("h2"), html("div", "scroller")];
   const element = html("section", { class: "pane choices", "aria-label": "Steps" }, heading, body);
+  /** @type {number | undefined} */
+  let depth;
   const draw = onChange(
     () => [bench.choices, bench.trace, bench.problems],
     () => {
@@ -20,6 +22,8 @@ export function choicesPane(bench) {
       const count = choices && `${choices.moves.length + choices.omitted}${choices.isCut ? " or more" : ""}`;
       fill(heading, choices?.from.length === 0 ? "Initial states" : "Next steps", html("span", "aside", count));
       fill(body, choices ? content(bench, choices) : html("p", "empty", whyNone(bench)));
+      if (choices?.from.length !== depth) body.scrollTop = 0;
+      depth = choices?.from.length;
     },
   );
   return { element, draw };
@@ -82,11 +86,11 @@ function moveButton(bench, move, index, isTaken) {
  * @param {Guard} guard
  */
 function guardLine(bench, { actions, reason, facts, place }) {
-  const subject = actions.length > 1 ? `for ${actions[0]}: ` : "";
+  const hint = [`For ${actions[0]}:`, ...facts].join("\n");
   return html(
     "div",
     { class: "guard", tabindex: 0, ...pointingAt(bench, place) },
     html("p", {}, prose(reason)),
-    facts.length > 0 && html("p", { class: "effect", title: facts.join("\n") }, subject, facts.join(", ")),
+    facts.length > 0 && html("p", { class: "effect", title: hint }, facts.join(", ")),
   );
 }

@@ -14,10 +14,14 @@ import { shortTitle, title } from "./routes.js";
 
 const [MARGIN, WIDEST_COLUMN, TALLEST_ROW] = [44, 230, 84];
 /** Of a state on the trace, which holds its number. */
-const LARGE_RADIUS = 12;
+const LARGE_RADIUS = 11;
 const [LETTER_WIDTH, LABEL_HEIGHT] = [6.7, 15];
 /** With more edges than this, only those of the trace and of the present state have labels. */
 const MOST_LABELLED = 40;
+/** With more than this, the others are faint. */
+const MOST_VIVID = 80;
+/** A label leaves so much beside a dot, for the ends of its edge to show. */
+const ARROW_ROOM = 16;
 const COLOURS = 8;
 const [ON_TRACE, FROM_PRESENT, ELSEWHERE] = [2, 1, 0];
 
@@ -35,24 +39,34 @@ export function actionColours(graph) {
  * @param {Graph} graph
  * @param {Spot[]} spots
  * @param {{width: number, height: number}} frame
+ * @param {number} zoom
  */
-export function drawing(bench, graph, spots, frame) {
-  const { points, row } = fitted(spots, frame);
+export function drawing(bench, graph, spots, frame, zoom) {
+  const { points, room } = fitted(spots, frame, zoom);
   const numbers = new Map(bench.trace.map((state, index) => [state.key.state, index + 1]));
   if (bench.state) numbers.set(bench.state.key.state, bench.cursor + 1);
-  const small = Math.max(2.5, Math.min(row * 0.3, 9));
+  const small = Math.max(2.5, Math.min(room * 0.3, 9));
   const radii = graph.nodes.map((node) => (numbers.has(node.state) ? LARGE_RADIUS : small));
   const [all, colours] = [arrows(bench, graph, points, radii), actionColours(graph)];
   const isDense = all.length > MOST_LABELLED;
-  const obstacles = points.map((point, index) => ({ ...point, width: radii[index] * 2, height: radii[index] * 2 }));
+  const obstacles = points.map((point, index) => ({
+    ...point,
+    width: radii[index] * 2 + ARROW_ROOM,
+    height: radii[index] * 2,
+  }));
   const nodes = graph.nodes.map((node, index) =>
     dot(bench, graph, index, points[index], radii[index], numbers.get(node.state)),
   );
   const isLarge = (/** @type {number} */ index) => radii[index] === LARGE_RADIUS;
-  const labelled = all.filter((arrow) => arrow.rank > ELSEWHERE || !isDense).reverse();
+  const leastRank = !isDense ? ELSEWHERE : room < LABEL_HEIGHT * 0.8 ? ON_TRACE : FROM_PRESENT;
+  const labelled = all.filter((arrow) => arrow.rank >= leastRank).reverse();
   const uncovered = obstacles.filter((_, index) => !isDense || isLarge(index));
   return [
-    svg("g", classes(isDense && "dense"), ...all.map((it) => curve(it, colours.get(it.edge.step.name), small))),
+    svg(
+      "g",
+      classes(all.length > MOST_VIVID && "dense"),
+      ...all.map((it) => curve(it, colours.get(it.edge.step.name), small)),
+    ),
     svg("g", {}, ...nodes.filter((_, index) => !isLarge(index)), ...nodes.filter((_, index) => isLarge(index))),
     svg("g", {}, labels(labelled, uncovered)),
   ];
@@ -61,17 +75,18 @@ export function drawing(bench, graph, spots, frame) {
 /**
  * @param {Spot[]} spots
  * @param {{width: number, height: number}} frame
+ * @param {number} zoom
  */
-function fitted(spots, { width, height }) {
+function fitted(spots, { width, height }, zoom) {
   const ys = spots.map((spot) => spot.y);
   const [layers, top, bottom] = [Math.max(...spots.map((spot) => spot.layer)), Math.min(...ys), Math.max(...ys)];
   const column = Math.min((width - 2 * MARGIN) / layers, WIDEST_COLUMN);
   const row = Math.min((height - 2 * MARGIN) / (bottom - top), TALLEST_ROW);
   const point = (/** @type {Spot} */ { layer, y }) => ({
-    x: width / 2 + (layer - layers / 2) * column,
-    y: height / 2 + (y - (top + bottom) / 2) * row,
+    x: zoom * (width / 2 + (layer - layers / 2) * column),
+    y: zoom * (height / 2 + (y - (top + bottom) / 2) * row),
   });
-  return { points: spots.map(point), row };
+  return { points: spots.map(point), room: zoom * Math.min(row, column) };
 }
 
 /**
@@ -166,7 +181,9 @@ function labels(arrows, obstacles) {
     );
   return arrows.map(({ edge, curve, label, rank }) => {
     const size = { width: (label.length + 0.6) * LETTER_WIDTH, height: LABEL_HEIGHT };
-    const along = [0.5, 0.62, 0.38, 0.72, 0.28, 0.8].map((share) => ({ ...pointOn(curve, share), ...size }));
+    // Edges that fan out are furthest apart near their ends.
+    const shares = rank === FROM_PRESENT ? [0.64, 0.74, 0.5, 0.38] : [0.5, 0.62, 0.38, 0.72, 0.28];
+    const along = shares.map((share) => ({ ...pointOn(curve, share), ...size }));
     const above = [-1, 1, -2].map((lines) => ({ ...along[0], y: along[0].y + lines * (LABEL_HEIGHT + 6) }));
     const box = (
       edge.from === edge.to ? [{ ...along[0], y: along[0].y - 10 }] : [...along, ...(rank ? above : [])]

@@ -15,7 +15,7 @@ const ZOOM_STEP = 1.5;
 export function graphPane(bench) {
   const [extent, legend, content] = [html("span", "aside"), html("ul", "legend"), svg("g")];
   const frame = svg("svg", { class: "frame", role: "img", "aria-label": "The state graph" }, content);
-  const viewport = new Viewport(frame, content);
+  const viewport = new Viewport(frame, content, paint);
   const bar = html(
     "div",
     "bar",
@@ -38,11 +38,14 @@ export function graphPane(bench) {
       viewport.fit();
     },
   );
-  const paint = () => {
+  function paint() {
     const { graph, view } = bench;
-    if (view === "graph")
-      fill(content, graph?.nodes.length ? drawing(bench, graph, spots, frame.getBoundingClientRect()) : []);
-  };
+    if (view !== "graph") return;
+    fill(
+      content,
+      graph?.nodes.length ? drawing(bench, graph, spots, frame.getBoundingClientRect(), viewport.scale) : [],
+    );
+  }
   const repaint = onChange(() => [bench.graph, bench.view, bench.trace, bench.cursor], paint);
   new ResizeObserver(paint).observe(element);
   return { element, draw: () => [arrange(), repaint()] };

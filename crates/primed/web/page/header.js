@@ -2,7 +2,7 @@
 
 /** @import { Workbench } from "./workbench.js" */
 
-import { fill, html, icon, iconButton, onChange } from "./dom.js";
+import { fill, html, icon, iconButton, onChange, sentence } from "./dom.js";
 import { keyHelp } from "./keys.js";
 
 /**
@@ -31,7 +31,7 @@ export function header(bench, tools) {
     () => {
       document.title = `${bench.model?.name ?? "Loading"} · primed`;
       name.textContent = bench.model?.name ?? "";
-      trouble.textContent = bench.trouble;
+      trouble.textContent = sentence(bench.trouble);
       if (bench.backend) fill(controls, views(bench), checkButton(bench));
     },
   );

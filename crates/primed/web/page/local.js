@@ -13,7 +13,7 @@ const GRACE_MS = 2000;
 /** @param {object} request */
 async function post(request, keepalive = false) {
   const response = await fetch("ask", { method: "POST", body: JSON.stringify(request), keepalive }).catch(() => null);
-  if (!response) throw new Error("primed explore is not running.");
+  if (!response) throw new Error("the server has stopped: run primed explore again.");
   if (!response.ok) throw new Error(await response.text());
   return response.json();
 }

@@ -3,8 +3,11 @@
 /** @import { Checked, Counts, Outcome } from "./protocol.js" */
 /** @import { Result, Workbench } from "./workbench.js" */
 
-import { classes, counted, fill, html, icon, iconButton, onChange, prose } from "./dom.js";
+import { classes, counted, fill, html, icon, iconButton, onChange, prose, sentence } from "./dom.js";
 import { placeLink, problemCard } from "./problems.js";
+
+/** In characters. */
+const LONGEST_HEADING = 56;
 
 /** @param {Workbench} bench */
 export function outcomePane(bench) {
@@ -41,6 +44,7 @@ function content(bench, { outcome, seconds }) {
   const cause = outcome.diagnostics.find((problem) => problem.severity === "error");
   const others = [...outcome.findings, ...outcome.diagnostics.filter((problem) => problem !== cause)];
   const isElsewhere = bench.isResultCurrent && outcome.trace.length > 0 && !bench.showsCounterexample;
+  const [heading, ...story] = parts(cause?.message ?? headline(outcome));
   const reopen = () => bench.openCounterexample();
   const badge = /** @type {const} */ ({ good: "tick", bad: "close", doubtful: "warning" })[tone(outcome)];
   return [
@@ -48,7 +52,7 @@ function content(bench, { outcome, seconds }) {
       "div",
       "verdict",
       html("span", "badge", icon(badge)),
-      html("h2", {}, prose(cause?.message ?? headline(outcome))),
+      html("h2", {}, prose(heading)),
       outcome.counts.generated > 0 && figures(outcome.counts, seconds, outcome.verdict === "incomplete"),
       bench.backend && iconButton("close", "Close the result", { click: () => bench.set({ result: null }) }),
     ),
@@ -56,15 +60,22 @@ function content(bench, { outcome, seconds }) {
       "div",
       { class: "scroller", tabindex: 0 },
       !bench.isResultCurrent && html("p", "stale", "The model has changed since this check."),
+      story.map((text) => html("p", "help story", prose(text))),
       cause && html("p", "help", prose(cause.help ?? ""), " ", bench.isResultCurrent && placeLink(bench, cause.place)),
       !cause && html("p", "help", outcome.failure?.message.split("\n").slice(1).join("\n")),
-      outcome.caveats.map((caveat) => html("p", "help", caveat[0]?.toUpperCase(), caveat.slice(1))),
+      outcome.caveats.map((caveat) => html("p", "help", sentence(caveat))),
       isElsewhere && html("button", { class: "link", click: reopen }, "Open the counterexample"),
       others.map((problem) => problemCard(bench, problem)),
       outcome.checked && html("div", "covered", checkedList(outcome.checked), coverageTable(outcome)),
       Boolean(outcome.printed?.length) && html("pre", "printed", outcome.printed?.join("\n")),
     ),
   ];
+}
+
+/** A long message is a heading up to its colon. @param {string} message */
+function parts(message) {
+  const match = message.length > LONGEST_HEADING && message.match(/^((?:[^`:]|`[^`]*`)+): (.*)$/s);
+  return match ? [match[1], sentence(match[2])] : [message];
 }
 
 /** @param {Outcome} outcome */

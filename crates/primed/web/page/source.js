@@ -100,7 +100,7 @@ function textInput(onInput) {
  * @returns {Problem[]}
  */
 function failures(bench) {
-  const broken = bench.state?.invariants.flatMap((invariant) => invariant.failure ?? []) ?? [];
+  const broken = (bench.isTraceCurrent && bench.state?.invariants.flatMap((it) => it.failure ?? [])) || [];
   const outcome = bench.isResultCurrent ? bench.result?.outcome : undefined;
   const isAtEnd = !outcome?.trace.length || (bench.showsCounterexample && bench.cursor === bench.trace.length - 1);
   return broken.length || !outcome || !isAtEnd ? broken : [...outcome.diagnostics, ...outcome.findings];
@@ -119,7 +119,11 @@ function marks(bench) {
       ...mark(place, severity, message),
     ],
   );
-  return [...mark(bench.state?.place, "step"), ...mark(bench.spotlight, "spot"), ...ofProblems];
+  return [
+    ...mark(bench.isTraceCurrent ? bench.state?.place : null, "step"),
+    ...mark(bench.spotlight, "spot"),
+    ...ofProblems,
+  ];
 }
 
 /** Numbered lines. Only those that differ are drawn again, so typing and stepping stay quick in a long file. */

@@ -29,7 +29,8 @@ export function statePane(bench) {
       }
     },
   );
-  return { element, draw };
+  const dim = () => element.classList.toggle("outdated", !bench.isTraceCurrent && bench.problems.length > 0);
+  return { element, draw: () => [draw(), dim()] };
 }
 
 /**

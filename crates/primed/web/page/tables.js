@@ -32,7 +32,7 @@ export function variableTables(variables, before = []) {
     const keys = domain ? shapeOf(members[0][1]).entries.map(([key]) => plain(key)) : null;
     return html(
       "table",
-      classes("variables", domain && "keyed"),
+      { class: classes("variables", domain && "keyed"), "--columns": keys?.length ?? 1 },
       keys && headRow(["", ...keys]),
       html("tbody", {}, rows),
     );

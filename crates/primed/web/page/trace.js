@@ -26,8 +26,8 @@ export function tracePane(bench) {
     bench.backend && watchForm(bench),
   );
   const element = html("section", { class: "pane trace", "aria-label": "Trace" }, bar, html("div", "scroller", chain));
-  const draw = onChange(
-    () => [bench.trace, bench.cursor, bench.branches, bench.watches, bench.lasso, bench.notice],
+  const drawChain = onChange(
+    () => [bench.trace, bench.branches, bench.watches, bench.lasso, bench.notice],
     () => {
       const { trace, lasso, watches } = bench;
       element.hidden = !bench.backend && !trace.length;
@@ -41,10 +41,21 @@ export function tracePane(bench) {
         ...trace.map((state, index) => stop(bench, state, index)),
       );
       fill(chain, lasso && loop(lasso, trace.length), states, ...watches.map((watch) => watchRow(bench, watch)));
-      chain.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
     },
   );
-  return { element, draw };
+  // A long trace is not built again just to be walked along.
+  const drawCursor = onChange(
+    () => [bench.cursor, chain.lastChild],
+    () => {
+      chain.querySelector(".present > .stop")?.removeAttribute("aria-current");
+      chain.querySelector(".present")?.classList.remove("present");
+      const stop = chain.querySelector(`[data-focus="state ${bench.cursor}"]`);
+      stop?.setAttribute("aria-current", "step");
+      stop?.parentElement?.classList.add("present");
+      stop?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    },
+  );
+  return { element, draw: () => [drawChain(), drawCursor()] };
 }
 
 /** @param {Workbench} bench */
@@ -73,7 +84,6 @@ function stop(bench, state, index) {
     {
       class: classes("stop", isViolation && "bad"),
       title: title(state),
-      "aria-current": index === bench.cursor ? "step" : null,
       "data-focus": `state ${index}`,
       click: () => bench.goTo(index),
     },
@@ -89,7 +99,7 @@ function stop(bench, state, index) {
       html("span", "title", shortTitle(branch[index])),
     ),
   );
-  return html("div", classes("cell", index > bench.cursor && "ahead", isInLoop && "looped"), button, branches);
+  return html("div", classes("cell", isInLoop && "looped"), button, branches);
 }
 
 /**

@@ -1,4 +1,4 @@
-// Pans and zooms a drawing that was made to fit its frame.
+// Pans and zooms a drawing. Zooming has it drawn again, so that its dots move apart and do not grow.
 
 const MOST_ZOOM = 12;
 /** A pointer that moves less than this, in pixels, is clicking. */
@@ -10,8 +10,10 @@ export class Viewport {
   /**
    * @param {SVGSVGElement} frame
    * @param {SVGGElement} content
+   * @param {() => void} redraw
    */
-  constructor(frame, content) {
+  constructor(frame, content, redraw) {
+    this.redraw = redraw;
     this.frame = frame;
     this.content = content;
     const zoom = (/** @type {WheelEvent} */ event) => {
@@ -21,6 +23,11 @@ export class Viewport {
     };
     frame.addEventListener("wheel", zoom, { passive: false });
     frame.addEventListener("pointerdown", (event) => this.#drag(event));
+  }
+
+  /** 1 if the drawing fits its frame. */
+  get scale() {
+    return this.#view.zoom;
   }
 
   fit() {
@@ -51,8 +58,9 @@ export class Viewport {
 
   /** @param {{x: number, y: number, zoom: number}} view */
   #move(view) {
+    const isZoomed = view.zoom !== this.scale;
     this.#view = view;
-    this.content.setAttribute("transform", `translate(${view.x} ${view.y}) scale(${view.zoom})`);
-    this.content.style.setProperty("--unzoom", String(1 / view.zoom));
+    this.content.setAttribute("transform", `translate(${view.x} ${view.y})`);
+    if (isZoomed) this.redraw();
   }
 }

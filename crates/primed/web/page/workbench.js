@@ -63,6 +63,11 @@ export class Workbench extends EventTarget {
     return this.trace[this.cursor];
   }
 
+  /** It is not, while the model that has been read cannot be stepped. */
+  get isTraceCurrent() {
+    return this.#traceRevision === this.model?.revision;
+  }
+
   get isResultCurrent() {
     return this.result?.revision === this.model?.revision;
   }
@@ -119,7 +124,7 @@ export class Workbench extends EventTarget {
   async goTo(index) {
     if (index < -1 || index >= this.trace.length || (index < 0 && this.isRecording)) return;
     this.set({ cursor: index, preview: null, spotlight: null });
-    if (this.isRecording) return this.#arrive({ choices: null });
+    if (this.isRecording || !this.isTraceCurrent) return this.#arrive({ choices: null });
     if (await this.#look(this.trace.slice(0, index + 1), [])) this.#arrive({});
   }
 
@@ -225,7 +230,7 @@ export class Workbench extends EventTarget {
    */
   async #look(start, rest, edited = false, most = FEW_MOVES) {
     const [turn, revision] = [++this.#turn, this.model?.revision ?? ""];
-    const known = revision === this.#traceRevision ? start : [];
+    const known = this.isTraceCurrent ? start : [];
     const path = [...keysOf(start), ...rest];
     const reply = await this.#ask("look", { path, known: known.length, most, edited });
     if (!reply || turn !== this.#turn) return null;
@@ -235,7 +240,7 @@ export class Workbench extends EventTarget {
     }
     const { reached, states, choices } = reply.answer;
     const from = [...known.slice(0, reached), ...states];
-    const hasOneStart = !path.length || edited ? !reached && choices?.moves.length === 1 : false;
+    const hasOneStart = !reached && (edited || !path.length) && choices?.moves.length === 1;
     if (choices && hasOneStart) return this.#look([], keysOf(choices.moves));
     this.#traceRevision = revision;
     Object.assign(this, { choices: choices && { ...choices, from }, problems: reply.problems });
@@ -292,8 +297,9 @@ export class Workbench extends EventTarget {
  */
 function whatWasKept(before, after) {
   if (before.length < 2) return "";
+  if (!after.length) return "Reloaded. The trace's first state is no longer an initial state.";
   if (after.length < before.length) {
-    const kept = Math.max(after.length, 1);
+    const kept = after.length;
     return `Reloaded. ${title(before[kept])} no longer follows state ${kept}, so the trace ends there.`;
   }
   const same = sharedLength(before, after);

@@ -1,6 +1,7 @@
 //! Finds the guard that keeps an action from running.
 
-use primed_resolve::{Binder, Builtin, ExprKind, Level};
+use indexmap::IndexMap;
+use primed_resolve::{Binder, Builtin, DefId, ExprKind, Level, Symbol};
 use primed_search::ActionId;
 use primed_value::with_stack;
 
@@ -22,6 +23,53 @@ impl<'s> Inspector<'s> {
         let term = self.term(Subject::Action(action));
         let reasons = self.in_state(|this| this.blockers(&term, &[], Reason::default()));
         self.spend().map(|()| reasons)
+    }
+
+    /// Of the definitions that an action chooses among, those that cannot run, each with what blocks its first use.
+    pub fn blocked_uses(&mut self, action: ActionId) -> Vec<(DefId, Vec<Reason>)> {
+        let (term, mut uses) = (self.term(Subject::Action(action)), IndexMap::new());
+        if self.only_chooses(term.expr) {
+            self.in_state(|this| this.try_uses(&term, None, Reason::default(), &mut uses));
+        }
+        uses.into_iter().filter_map(|(def, reasons)| Some((def, reasons?))).collect()
+    }
+
+    /// `def` is the last that was entered. In `uses`, one that can run has no reasons.
+    fn try_uses(
+        &mut self,
+        term: &Term<'s>,
+        mut def: Option<DefId>,
+        so_far: Reason,
+        uses: &mut IndexMap<DefId, Option<Vec<Reason>>>,
+    ) -> Option<()> {
+        self.spend().filter(|()| self.level(term) == Level::Action)?;
+        if !self.only_chooses(term.expr) {
+            let def = def?;
+            if self.extend(&mut Vec::new(), term)? {
+                uses.insert(def, None);
+            } else {
+                uses.entry(def).or_insert_with(|| Some(self.blockers(term, &[], so_far)));
+            }
+            return Some(());
+        }
+        let ways = match &self.builder.spec[term.expr].kind {
+            ExprKind::Apply(Symbol::Builtin(Builtin::Or), args) => {
+                // One disjunct does not speak for the definition around it.
+                def = None;
+                args.iter().map(|&arg| (term.at(arg), so_far.clone())).collect()
+            }
+            ExprKind::Bounded(..) => self.choices(term, &so_far, MOST_CHOICES)?,
+            kind => {
+                if let ExprKind::Apply(Symbol::Def(used), _) = kind {
+                    def = Some(*used);
+                }
+                vec![(self.enter(term, &so_far)?.0, so_far)]
+            }
+        };
+        for (way, so_far) in ways {
+            with_stack(|| self.try_uses(&way, def, so_far, uses));
+        }
+        Some(())
     }
 
     /// Asks about a step from the present state that is still to be chosen.

@@ -92,7 +92,7 @@ impl<'s> Inspector<'s> {
     }
 
     /// Whether an action is no more than a choice among others.
-    fn only_chooses(&self, action: ExprId) -> bool {
+    pub(super) fn only_chooses(&self, action: ExprId) -> bool {
         match self.builder.spec[action].kind {
             ExprKind::Apply(Symbol::Def(_) | Symbol::Builtin(Builtin::Or), _)
             | ExprKind::Bounded(Binder::Exists, ..) => true,

@@ -9,16 +9,18 @@ use super::files::Files;
 use super::stepping;
 use crate::run::session::View;
 
-/// In states and in steps.
-const WHOLE: Budget = Budget { states: 400, steps: 4000 };
-const AROUND: Budget = Budget { states: 36, steps: 120 };
+const WHOLE: Budget = Budget { states: 400, steps: 4000, level: usize::MAX };
+const AROUND: Budget = Budget { states: 36, steps: 120, ..WHOLE };
 /// Of the path, so many states lead up to the present one.
 const STATES_BEHIND: usize = 2;
+const STEPS_AHEAD: usize = 3;
 
 #[derive(Clone, Copy)]
 struct Budget {
     states: usize,
     steps: usize,
+    /// States of this level are not expanded.
+    level: usize,
 }
 
 struct Node {
@@ -71,14 +73,14 @@ impl Drawing {
         };
         let first_successor = drawing.nodes.len();
         drawing.expand(view, present, AROUND);
-        drawing.spread(view, first_successor, AROUND);
+        drawing.spread(view, first_successor, Budget { level: view.path.len() + STEPS_AHEAD, ..AROUND });
         drawing
     }
 
     /// Expands the nodes from `first` on, and those that they add. Says whether the budget allowed it.
     fn spread(&mut self, view: &mut View<'_, '_, '_>, first: usize, budget: Budget) -> bool {
         let mut node = first;
-        while node < self.nodes.len() && self.expand(view, node, budget) {
+        while node < self.nodes.len() && self.nodes[node].level < budget.level && self.expand(view, node, budget) {
             node += 1;
         }
         node == self.nodes.len()

@@ -20,10 +20,11 @@ pub fn look(view: &mut View<'_, '_, '_>, known: usize, most: usize) -> Json {
     let files = Files::of(narrator.sources);
     view.stand_in(view.path.len().saturating_sub(1), false);
     let choices = view.moves().map_err(|error| narrator.explain(&error)).ok().map(|moves| {
-        let blocked = blocked(view, &files, &moves);
         let shown = first_of_each_action(view, &moves, most);
         let (omitted, is_cut) = (moves.len() - shown.len(), moves.len() == MOST_MOVES);
-        json!({"moves": describe_moves(view, &files, &shown), "omitted": omitted, "isCut": is_cut, "blocked": blocked})
+        let described = describe_moves(view, &files, &shown);
+        let blocked = blocked(view, &files, &moves, &described);
+        json!({"moves": described, "omitted": omitted, "isCut": is_cut, "blocked": blocked})
     });
     json!({"reached": view.path.len(), "states": states, "choices": choices})
 }
@@ -103,7 +104,7 @@ fn first_of_each_action<'m>(view: &View<'_, '_, '_>, moves: &'m [Move], most: us
     moves.iter().filter(is_early).collect()
 }
 
-fn describe_moves(view: &mut View<'_, '_, '_>, files: &Files<'_>, moves: &[&Move]) -> Json {
+fn describe_moves(view: &mut View<'_, '_, '_>, files: &Files<'_>, moves: &[&Move]) -> Vec<Json> {
     let (present, level) = (view.path.last().cloned(), view.path.len());
     let before = present.as_ref().map(|it| declared(view, it)).unwrap_or_default();
     let describe = |&to: &&Move| {
@@ -114,16 +115,26 @@ fn describe_moves(view: &mut View<'_, '_, '_>, files: &Files<'_>, moves: &[&Move
     moves.iter().map(describe).collect()
 }
 
-fn blocked(view: &mut View<'_, '_, '_>, files: &Files<'_>, moves: &[Move]) -> Json {
+/// `described` are the steps that are listed, by the names that they were given.
+fn blocked(view: &mut View<'_, '_, '_>, files: &Files<'_>, moves: &[Move], described: &[Json]) -> Json {
+    view.stand_in(view.path.len().saturating_sub(1), false);
     let (disabled, explainer) = (view.disabled(moves), &mut view.explainer);
     let (guards, unexamined) = explainer.guards(&disabled);
-    let guards = guards.values().map(|blocked| {
-        json!({
-            "actions": blocked.actions.iter().map(|&action| explainer.action(action)).unique().collect::<Json>(),
-            "reason": explainer.sentence(&blocked.reason),
-            "facts": explainer.facts(&blocked.reason),
-            "place": files.place(blocked.reason.span),
-        })
+    let mut guards: Vec<(Vec<_>, _)> = guards
+        .into_values()
+        .map(|it| (it.actions.iter().map(|&action| explainer.action(action)).unique().collect(), it.reason))
+        .collect();
+    for action in moves.iter().filter_map(|step| step.action).dedup() {
+        for (def, reasons) in explainer.inspector.blocked_uses(action) {
+            let name = &explainer.narrator.spec[def].name;
+            if described.iter().all(|step| step["name"] != **name) && guards.iter().all(|it| it.0[0] != *name) {
+                guards.extend(reasons.into_iter().map(|reason| (vec![name.clone()], reason)));
+            }
+        }
+    }
+    let guards = guards.iter().map(|(actions, reason)| {
+        let (sentence, facts) = (explainer.sentence(reason), explainer.facts(reason));
+        json!({"actions": actions, "reason": sentence, "facts": facts, "place": files.place(reason.span)})
     });
     json!({"guards": guards.collect::<Json>(), "unexamined": unexamined})
 }

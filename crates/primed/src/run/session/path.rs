@@ -10,8 +10,8 @@ use primed_report::{Action, Snapshot};
 use super::{MOST_MOVES, View};
 use crate::run::typed;
 
-/// A step of a counterexample may be any of its state's, so a path is looked for among more steps than are offered.
-const MOST_SEARCHED: usize = 1_000_000;
+/// A step is looked for among so many, in turn. One that was chosen is early, but a counterexample's may be anywhere.
+const SEARCHED: [usize; 3] = [256, MOST_MOVES, 1_000_000];
 
 /// A step, by content alone. Handles and their hashes depend on the order in which a spec's strings were met.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -88,15 +88,17 @@ impl<'s> View<'_, '_, 's> {
         likeness: Likeness,
     ) -> Result<Option<Move>, eval::Error> {
         let mut moves = Vec::new();
-        for most in [MOST_MOVES, MOST_SEARCHED] {
+        for most in SEARCHED {
             moves = self.explainer.inspector.moves_by(stepper, most)?;
-            let same = moves.iter().find(|step| self.digest(step) == key.state && self.key(step) == *key);
-            if let Some(step) = same.or_else(|| moves.iter().find(|step| self.digest(step) == key.state)) {
+            if let Some(step) = moves.iter().find(|step| self.digest(step) == key.state && self.key(step) == *key) {
                 return Ok(Some(step.clone()));
             }
             if moves.len() < most {
                 break;
             }
+        }
+        if let Some(step) = moves.iter().find(|step| self.digest(step) == key.state) {
+            return Ok(Some(step.clone()));
         }
         let named = moves.into_iter().filter(|step| self.key(step).action == key.action);
         Ok(named.exactly_one().ok().filter(|_| likeness == Likeness::SameStateOrAction))
