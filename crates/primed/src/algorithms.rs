@@ -134,6 +134,8 @@ impl Translator<'_> {
                 Ok((text, warnings)) => (translated, diagnostics) = (Some(text), warnings),
                 Err(error) => diagnostics.push(*error),
             }
+        } else if let (Standing::Current, Ok(fresh)) = (standing, fresh) {
+            diagnostics = fresh.warnings;
         }
         if self.translate != Translate::None && (translated.is_some() || diagnostics.is_empty()) {
             diagnostics.extend(note(standing, translated.is_some(), name, document.span()));

@@ -25,11 +25,13 @@ pub struct StoreOptions {
     pub seed: u64,
     /// The most elements that enumerating a symbolic set may give.
     pub max_set_size: usize,
+    /// About how much memory the store can count on. Nothing here enforces it.
+    pub most_bytes: usize,
 }
 
 impl Default for StoreOptions {
     fn default() -> Self {
-        Self { seed: 0, max_set_size: 1_000_000 }
+        Self { seed: 0, max_set_size: 1_000_000, most_bytes: usize::MAX }
     }
 }
 
@@ -38,6 +40,7 @@ pub struct Store {
     pub(crate) arena: Arena,
     pub(crate) hasher: Hasher,
     pub(crate) max_set_size: usize,
+    most_bytes: usize,
     shards: Shards,
     /// Strings and model values sort by their place here.
     texts: RwLock<IndexSet<Arc<str>, FxBuildHasher>>,
@@ -50,6 +53,7 @@ impl Store {
             arena: Arena::new()?,
             hasher: Hasher::new(options.seed),
             max_set_size: options.max_set_size.min(crate::MAX_LEN),
+            most_bytes: options.most_bytes,
             shards: Shards::new(),
             texts: RwLock::default(),
             is_concurrent: AtomicBool::new(false),
@@ -63,7 +67,7 @@ impl Store {
 
     /// How many bytes of nodes there is room for.
     pub fn most_bytes(&self) -> usize {
-        self.arena.most_bytes()
+        self.arena.most_bytes().min(self.most_bytes)
     }
 
     /// All strings and names of model values, in their order.

@@ -31,12 +31,15 @@ use primed_report::{Error, Event, ExitStatus};
 use primed_resolve::Spec;
 use primed_syntax::Sources;
 use primed_syntax::config::Config;
-use primed_value::StoreIsFull;
+use primed_value::{StoreIsFull, StoreOptions};
 
 use self::journal::Journal;
 use self::narrator::Narrator;
 use self::reading::{read, read_in_doubt};
-use crate::{Check, Report, Reporter, Strategy};
+use crate::{Check, Options, Report, Reporter, Strategy};
+
+/// However small the budget, one evaluation may build this many bytes of values.
+const LEAST_STORE: usize = 96 << 20;
 
 pub fn run(check: &Check, reporter: &mut dyn Reporter) -> Report {
     let (journal, mut sources) = (Journal::new(reporter, &check.options.escalated), Sources::default());
@@ -88,10 +91,12 @@ fn examine(check: &Check, spec: &Spec, mut config: Config, sources: &Sources, jo
 
 fn workspace(narrator: &Narrator<'_, '_>) -> Option<Workspace> {
     let failure = |error| Error::Other { reason: format!("cannot reserve memory: {error}"), status: ExitStatus::Other };
-    Workspace::new(narrator.options.store).map_err(|error| narrator.journal.fail(failure(error))).ok()
+    let Options { store, storage, .. } = narrator.options;
+    let most_bytes = store.most_bytes.min(storage.ceiling().max(LEAST_STORE));
+    Workspace::new(StoreOptions { most_bytes, ..*store }).map_err(|error| narrator.journal.fail(failure(error))).ok()
 }
 
-fn evaluation_settings(options: &crate::Options) -> primed_eval::Options {
+fn evaluation_settings(options: &Options) -> primed_eval::Options {
     let seed =
         if let Strategy::Simulation(simulation) = options.modes.strategy { simulation.seed } else { options.seed };
     primed_eval::Options { shortcuts: options.shortcuts, seed, as_tlc: options.as_tlc }

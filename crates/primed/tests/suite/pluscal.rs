@@ -142,3 +142,11 @@ fn a_translation_keeps_the_options_that_it_was_made_with() {
         assert!(output.stderr.contains("different-translation"), "{options}: {output:?}");
     }
 }
+
+#[test]
+fn a_current_translation_that_departs_from_its_algorithm_draws_a_warning() {
+    let project = with_algorithm(Project::new());
+    edit(&project, "money - 3", "money\n /\\ TRUE");
+    assert_eq!(project.run("translate Spend").status, 0);
+    assert!(project.run("Spend").stderr.contains("pluscal-split-value"));
+}

@@ -53,5 +53,7 @@ fn endless_recursion_that_fills_memory_names_the_operator() {
     let mut limited = std::process::Command::new("sh");
     limited.args(["-c", "ulimit -v 2000000 && exec \"$0\" A", env!("CARGO_BIN_EXE_primed")]).current_dir(&project.0);
     let output = crate::cli::output(&mut limited);
-    assert!(output.stderr.contains("the recursion of `Grow` has built over"), "{output:?}");
+    for output in [output, project.run("A --memory 512M")] {
+        assert!(output.stderr.contains("the recursion of `Grow` has built over"), "{output:?}");
+    }
 }
