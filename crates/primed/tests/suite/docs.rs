@@ -142,3 +142,38 @@ fn synopses_and_mentions_name_only_commands_and_flags_that_exist() {
     }
     assert!(faults.is_empty(), "{faults:#?}");
 }
+
+#[test]
+fn the_counterexample_in_the_readme_is_real() {
+    let readme = fs::read_to_string(root().join("README.md")).unwrap();
+    let shown = readme.split("```text").nth(1).unwrap().split("```").next().unwrap();
+    let steps = crate::examples::example("lost-update/LostUpdate").run().behaviour.compact();
+    let said = steps + &project().run("examples/lost-update/LostUpdate.tla").stderr;
+    let mut lines = said.lines();
+    for line in shown.lines().filter(|line| !line.trim().is_empty()) {
+        assert!(lines.any(|real| real.trim_end() == line.trim_end()), "{line}\n{said}");
+    }
+}
+
+#[test]
+fn links_lead_to_files_and_headings_that_exist() {
+    let anchor = |heading: &str| {
+        let kept =
+            heading.trim_start_matches('#').trim().chars().filter(|&it| it.is_alphanumeric() || " -_".contains(it));
+        kept.collect::<String>().to_lowercase().replace(' ', "-")
+    };
+    let mut broken = Vec::new();
+    for (name, page) in pages() {
+        let prose = page.split('`').step_by(2).collect::<String>();
+        for link in prose.split("](").skip(1).filter_map(|rest| rest.split(')').next()).filter(|it| !it.contains("://"))
+        {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { name.clone().into() } else { Path::new(&name).with_file_name(file) };
+            let has_heading = |text: String| text.lines().any(|line| line.starts_with('#') && anchor(line) == heading);
+            if !(target.exists() && (heading.is_empty() || fs::read_to_string(target).is_ok_and(has_heading))) {
+                broken.push(format!("{name}: {link}"));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
+}
