@@ -16,6 +16,8 @@ pub(crate) const EMPTY: u64 = 0;
 const FIRST_BUCKETS: usize = 8;
 /// A table grows when its buckets hold this many fingerprints on average.
 const MOST_PER_BUCKET: usize = 6;
+/// From so many buckets on, memory matters more than the time that growing takes.
+const LEAST_GROWN_GENTLY: usize = 1 << 20;
 const LEAST_MAPPED_BYTES: usize = 1 << 17;
 
 #[inline]
@@ -110,7 +112,11 @@ fn after(index: usize, buckets: usize) -> usize {
 
 /// The last step is a long one, so that the old table is at most half of the share.
 fn next_size(buckets: usize, most: usize) -> usize {
-    if buckets < most && most / 4 < buckets { most } else { 2 * buckets }
+    match buckets {
+        _ if buckets < most && most / 4 < buckets => most,
+        ..LEAST_GROWN_GENTLY => 2 * buckets,
+        _ => buckets + buckets / 2,
+    }
 }
 
 impl Shard {

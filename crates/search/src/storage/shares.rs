@@ -36,7 +36,7 @@ impl Shares {
     pub fn new(budget: usize, has_graph: bool) -> Self {
         let percent = |share: usize| (budget - RESERVE.min(budget / 2)) / 100 * share;
         // A graph numbers all fingerprints, so the seen set need only hold the recent ones.
-        let [values, seen, window, graph] = if has_graph { [12, 5, 0, 62] } else { [17, 42, 15, 0] }.map(percent);
+        let [values, seen, window, graph] = if has_graph { [12, 5, 0, 62] } else { [17, 38, 14, 0] }.map(percent);
         Self {
             values,
             caches: percent(6),
